@@ -1,0 +1,1 @@
+"""Files and Hub data sets, read into SQuAD rows and word vectors."""
