@@ -1,0 +1,70 @@
+"""One batch a core. Small models gain far more from that than from splitting each operation between cores."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import torch
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_pools: dict[int, ThreadPoolExecutor] = {}
+_lock = threading.Lock()
+
+
+def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`[function(item) for item in items]` on `torch.get_num_threads()` threads that each use one core.
+
+    The calls run under the caller's grad mode, inference mode and CPU autocast, which torch keeps for each thread.
+    """
+    pool = _pool() if len(items) > 1 else None
+    if pool is None:
+        return [function(item) for item in items]
+    inference, grad = torch.is_inference_mode_enabled(), torch.is_grad_enabled()
+    autocast, dtype = torch.is_autocast_enabled("cpu"), torch.get_autocast_dtype("cpu")
+
+    def run(item: Item) -> Result:
+        with torch.inference_mode(inference), torch.set_grad_enabled(grad), torch.autocast("cpu", dtype, autocast):
+            return function(item)
+
+    return list(pool.map(run, items))
+
+
+def _pool() -> ThreadPoolExecutor | None:
+    """None where torch has one thread. That holds inside a worker, so nested calls cannot deadlock."""
+    with _lock:
+        cores = torch.get_num_threads()
+        if cores > 1 and cores not in _pools:
+            _pools[cores] = _start_pool(cores)
+        return _pools.get(cores)
+
+
+def _start_pool(cores: int) -> ThreadPoolExecutor:
+    everyone = threading.Barrier(cores)
+
+    def use_one_core(_: int) -> None:
+        torch.get_num_threads()  # a thread's first call to torch sets its count, and would undo the next line
+        torch.set_num_threads(1)
+        everyone.wait()  # so that each thread takes exactly one of these calls
+
+    pool = ThreadPoolExecutor(cores, thread_name_prefix="hf_mpcn")
+    try:
+        list(pool.map(use_one_core, range(cores)))
+    finally:
+        everyone.abort()
+        torch.set_num_threads(cores)  # the workers also changed the count that new threads begin with
+    return pool
+
+
+def _forget_pools() -> None:
+    """A forked child has none of its parent's threads, and may have been born with the lock held."""
+    global _lock
+    _pools.clear()
+    _lock = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_pools)
