@@ -73,8 +73,13 @@ def _prediction(row: Any) -> dict[str, Any]:
 def _reference(row: Any) -> dict[str, Any]:
     _require(row, "reference", "answers")
     answers = row["answers"]
-    texts = answers["text"] if isinstance(answers, Mapping) else [answer["text"] for answer in answers]
-    return {"id": str(row["id"]), "answers": texts}
+    try:
+        texts = answers["text"] if isinstance(answers, Mapping) else [answer["text"] for answer in answers]
+    except (KeyError, TypeError):
+        texts = None
+    if texts is None or isinstance(texts, str):
+        raise ValueError(f"The 'answers' of id {row['id']!r} must be {{'text': [...]}}, but are {answers!r:.80}.")
+    return {"id": str(row["id"]), "answers": list(texts)}
 
 
 def _require(row: Any, kind: str, field: str) -> None:

@@ -1,11 +1,15 @@
 """A record's gold answers, and where they stand in the passage."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from .records import Record
 
+_NO_OFFSET = ("", "-1", "na", "n/a", "nan", "none", "null")
 _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # 3.5 and 1,200 are one word each
 
 
@@ -37,19 +41,19 @@ def locate(text: str, start: int | None, context: str) -> Answer:
     """The occurrence nearest to `start`. With no `start`, the first whole-word one, or else the first."""
     if start is not None and context.startswith(text, start):
         return Answer(text, start)
-    starts = list(_occurrences(text, context))
-    if not starts:
+    found = list(_occurrences(text, context)) or list(_look_alikes(text, context))
+    if not found:
         raise ValueError(f"the answer {text!r:.80} is not in its 'context'. Copy it from there, letter for letter.")
     if start is None:
-        return Answer(text, min(starts, key=lambda at: _cuts_word(context, at) or _cuts_word(context, at + len(text))))
-    return Answer(text, min(starts, key=lambda at: abs(at - start)))
+        return min(found, key=lambda answer: _cuts_a_word(answer, context))
+    return min(found, key=lambda answer: abs(answer.start - start))
 
 
 def as_text(value: Any, field: str) -> str:
     """A field's value as text. A number is text too, and a gap is empty."""
     if isinstance(value, str):
         return value
-    if value is None:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if type(value) in (int, float):
         return str(value).removesuffix(".0")  # a column of whole numbers with a gap is stored as floats
@@ -71,20 +75,28 @@ def _pairs(answers: Any, offsets: Any) -> list[tuple[Any, Any]]:
 
 
 def _as_offset(value: Any) -> int | None:
-    text = str(value).strip().removesuffix(".0")
-    if text.isdecimal():
-        return int(text)
-    if value is None or text in ("", "-1"):
+    text = str(value).strip().lower().removesuffix(".0")
+    if text in _NO_OFFSET:
         return None
+    with suppress(ValueError):
+        if (number := float(text)) >= 0 and number.is_integer():
+            return int(number)
     raise ValueError(f"'answer_start' is {value!r:.60}. Give a count of characters from 0, or leave it empty.")
 
 
-def _occurrences(text: str, context: str) -> Iterator[int]:
+def _occurrences(text: str, context: str) -> Iterator[Answer]:
     at = context.find(text)
     while at >= 0:
-        yield at
+        yield Answer(text, at)
         at = context.find(text, at + 1)
 
 
-def _cuts_word(context: str, at: int) -> bool:
-    return _INSIDE_WORD.match(context, at) is not None
+def _look_alikes(text: str, context: str) -> Iterator[Answer]:
+    """Occurrences that differ only where nobody can see it: in the kind of space, or in how accents are stored."""
+    spellings = (unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text), text)
+    pattern = "|".join(r"\s+".join(map(re.escape, spelling.split())) for spelling in spellings)
+    return (Answer(found[0], found.start()) for found in re.finditer(pattern, context))
+
+
+def _cuts_a_word(answer: Answer, context: str) -> bool:
+    return any(_INSIDE_WORD.match(context, at) for at in (answer.start, answer.start + len(answer.text)))

@@ -1,7 +1,6 @@
 """Open plain, compressed and zipped files alike."""
 
 import gzip
-import io
 import lzma
 import zipfile
 import zlib
@@ -18,26 +17,25 @@ _ARCHIVE_ERRORS = (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFil
 
 
 def read_text(path: StrPath) -> str:
-    """The whole of a UTF-8 text file, compressed or not."""
-    with open_text(path) as file:
-        return file.read()
+    """The whole of a UTF-8 text file, compressed or not, with its line ends as they are."""
+    with open_bytes(path) as file:
+        return decode(file.read(), path)
+
+
+def decode(content: bytes, path: StrPath, first_line: int = 1) -> str:
+    """UTF-8 bytes as text, without a byte-order mark."""
+    try:
+        return content.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = first_line + content.count(b"\n", 0, error.start)
+        nearby = content[max(error.start - 20, 0) : error.end + 20]
+        raise ValueError(f"{path}, line {line}: not UTF-8 text, near {nearby!r}. Save it again as UTF-8.") from None
 
 
 def format_suffix(path: StrPath) -> str:
     """The suffix that names a file's format: `.json` for `dev.json.xz`."""
     name = Path(Path(path).name.lower())
     return Path(name.stem).suffix if name.suffix in (*_DECOMPRESSORS, ".zip") else name.suffix
-
-
-@contextmanager
-def open_text(path: StrPath, newline: str | None = None) -> Iterator[IO[str]]:
-    """Open a file as UTF-8 text, without its byte-order mark."""
-    try:
-        with open_bytes(path) as raw, io.TextIOWrapper(raw, encoding="utf-8-sig", newline=newline) as file:
-            yield file
-    except UnicodeDecodeError as error:
-        nearby = error.object[max(error.start - 20, 0) : error.end + 20]
-        raise ValueError(f"{path}: not UTF-8 text, near {nearby!r}. Save it again as UTF-8.") from None
 
 
 @contextmanager

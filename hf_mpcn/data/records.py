@@ -1,16 +1,18 @@
 """File formats: each one becomes a stream of flat, unchecked records."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from .files import StrPath, format_suffix, open_bytes, open_text, read_text
+from .files import StrPath, format_suffix, open_bytes, read_text
 
 Record = dict[str, Any]
 Located = tuple[str, Record]  # a record's place in its file, for errors, and the record
 
+_COLUMNS = ("id", "title", "question", "context", "answer", "answers", "answer_start")
 _DELIMITERS = ",;\t"
 _LONGEST_CELL = 2**31 - 1  # the most that csv accepts on every platform
 _NOT_SPACE = re.compile(r"\S")
@@ -58,7 +60,7 @@ def json_values(path: StrPath) -> list[tuple[int, Any]]:
 
 def _json_records(path: StrPath) -> Iterator[Located]:
     for line, value in json_values(path):
-        if isinstance(value, dict) and isinstance(value.get("data"), list):
+        if isinstance(value, dict) and isinstance(value.get("data"), list) and "question" not in value:
             value = value["data"]
         if not isinstance(value, list):
             place = f"{path}, line {line}"
@@ -97,11 +99,14 @@ def _parquet_records(path: StrPath) -> Iterator[Located]:
 
 
 def _table_records(path: StrPath) -> Iterator[Located]:
-    with open_text(path, newline="") as file:
-        lines = file.readlines()
+    lines = io.StringIO(read_text(path), newline="").readlines()
     csv.field_size_limit(_LONGEST_CELL)
     skipped, delimiter, header = _find_header(lines, path)
-    reader = csv.reader(lines[skipped:], delimiter=delimiter, strict=True)
+    for name in _COLUMNS:
+        if header.count(name) > 1:
+            raise ValueError(f"{path}, line {skipped}: more than one column is named {name!r}. Keep or name just one.")
+    spaced = f"{delimiter} " in lines[skipped - 1]  # otherwise a cell's first space is text, which offsets count
+    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=spaced, strict=True)
     place = f"{path}, line {skipped + 1}"
     try:
         for cells in reader:
@@ -141,4 +146,4 @@ def _record(item: Any, place: str) -> Record:
 
 
 def _field_name(name: str) -> str:
-    return name.strip().lower()
+    return name.strip().lower().replace(" ", "_")

@@ -83,4 +83,8 @@ def _required(record: Record, field: str) -> str:
     text = as_text(record[field], field)
     if not text.strip():
         raise ValueError(f"{field!r} is empty. Fill it in, or remove the row.")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:  # JSON can spell a lone surrogate, which no tokenizer takes
+        raise ValueError(f"{field!r} holds {text[error.start]!r}, which is half of a character. Remove it.") from None
     return text

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .files import StrPath, open_text
+from .files import StrPath, decode, open_bytes
 
 STANFORD_REPO = "stanfordnlp/glove"
 STANFORD_ARCHIVES = {
@@ -20,7 +20,7 @@ STANFORD_ARCHIVES = {
 }
 
 _CHUNK_ROWS = 4096
-_WORD2VEC_HEADER = re.compile(r"\d+ +(\d+)")
+_WORD2VEC_HEADER = re.compile(r"\d+ +([1-9]\d*)")
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 
 _Line = tuple[int, str]  # a line's number and its text
@@ -40,10 +40,8 @@ def read_vectors(name_or_file: StrPath, max_words: int | None = None) -> WordVec
     path = _find(name_or_file)
     words: dict[str, None] = {}
     table = bytearray()  # grows in place, where joining chunks would hold the table twice
-    with open_text(path) as file:
-        # Only ASCII spaces separate: U+00A0 and U+0085 are parts of words in Stanford's files.
-        stripped = (line.replace("\t", " ").strip(" \n") for line in file)
-        width, lines = _find_width(((number, text) for number, text in enumerate(stripped, 1) if text), path)
+    with open_bytes(path) as file:
+        width, lines = _find_width(_lines(file, path), path)
         rows = islice(_distinct_rows(lines, width, words, path), max_words)
         while chunk := list(islice(rows, _CHUNK_ROWS)):
             table += _parse(chunk, path).tobytes()
@@ -61,6 +59,13 @@ def _find(name_or_file: StrPath) -> StrPath:
     from huggingface_hub import hf_hub_download
 
     return Path(hf_hub_download(STANFORD_REPO, STANFORD_ARCHIVES[name])) / f"{name}.txt"
+
+
+def _lines(file: IO[bytes], path: StrPath) -> Iterator[_Line]:
+    for number, line in enumerate(file, 1):
+        # Only ASCII spaces separate: U+00A0 and U+0085 can be words, or parts of them.
+        if text := decode(line, path, number).replace("\t", " ").strip(" \r\n"):
+            yield number, text
 
 
 def _find_width(lines: Iterator[_Line], path: StrPath) -> tuple[int, Iterator[_Line]]:
@@ -88,7 +93,9 @@ def _distinct_rows(lines: Iterator[_Line], width: int, words: dict[str, None], p
         else:
             word, fields = _split(text)
             if len(fields) != width:
-                raise ValueError(f"{path}, line {number}: {len(fields)} numbers, but earlier lines have {width}.")
+                raise ValueError(
+                    f"{path}, line {number}: {len(fields)} numbers, but earlier lines have {width}. Mend or remove it."
+                )
             numbers = " ".join(fields)
         if word not in words:
             words[word] = None
