@@ -46,6 +46,7 @@ def assert_plain(vectors):
         "\ufeff3 2\n" + PLAIN,
         "\ufeff" + PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("\n", " \n\n"),
+        PLAIN.replace("\n", "\r"),
         PLAIN.replace(" ", "\t"),
         PLAIN.replace(" ", "  ").rstrip(),
         PLAIN + "the 9 9\n",

@@ -62,9 +62,9 @@ def _find(name_or_file: StrPath) -> StrPath:
 
 
 def _lines(file: IO[bytes], path: StrPath) -> Iterator[_Line]:
-    for number, line in enumerate(file, 1):
+    for number, line in enumerate(chain.from_iterable(map(bytes.splitlines, file)), 1):  # a lone CR ends one too
         # Only ASCII spaces separate: U+00A0 and U+0085 can be words, or parts of them.
-        if text := decode(line, path, number).replace("\t", " ").strip(" \r\n"):
+        if text := decode(line, path, number).replace("\t", " ").strip(" "):
             yield number, text
 
 
