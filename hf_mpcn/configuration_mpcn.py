@@ -1,0 +1,20 @@
+"""The settings of the coattention-based multi-perspective matching network."""
+
+from typing import TYPE_CHECKING, Any
+
+from .configuration_reader import ReaderConfig
+
+if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
+    from .tokenization_glove import GloveTokenizer  # noqa: F401
+
+
+class MPCNConfig(ReaderConfig):
+    """With no arguments, the architecture of Jin and Ma."""
+
+    model_type = "mpcn"
+
+    num_perspectives: int = 30
+    learned_affinity: bool = False  # score coattention on word vectors and encoder states, through a projection
+
+    def __init__(self, **kwargs: Any) -> None:  # or transformers generates one that skips ours
+        super().__init__(**kwargs)

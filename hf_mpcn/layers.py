@@ -1,0 +1,107 @@
+"""Masked building blocks. Texts are padded on the right, and a mask is True at real words."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import relu
+from transformers import initialization
+
+MASKED = -1e4  # vanishes in a softmax, and twice it still fits in float16
+
+
+def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
+    return scores.masked_fill(~mask, MASKED).softmax(-1)
+
+
+def attention(scores: Tensor, key_mask: Tensor) -> Tensor:
+    """Turn (batch, query, key) scores into weights over the real keys."""
+    return masked_softmax(scores, key_mask[:, None, :])
+
+
+def inverse_norm(squared_norm: Tensor) -> Tensor:
+    """One over a norm; finite for a zero vector, whose cosine with anything is then 0."""
+    return squared_norm.clamp_min(max(1e-12, torch.finfo(squared_norm.dtype).tiny)).rsqrt()
+
+
+def lstm_step(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+    """The next hidden and cell state, from the input, forget, candidate and output gates before their activations."""
+    write, keep, candidate, read = gates.chunk(4, dim=-1)
+    cell = keep.sigmoid() * cell + write.sigmoid() * candidate.tanh()
+    return read.sigmoid() * cell.tanh(), cell
+
+
+def gate_bias(hidden_size: int) -> Tensor:
+    """The first bias of an LSTM's four gates: 1 for the forget gate, so that it starts out remembering."""
+    return torch.tensor([0.0, 1.0, 0.0, 0.0]).repeat_interleave(hidden_size)
+
+
+def orthogonal_blocks(count: int, size: int) -> Tensor:
+    return torch.cat([nn.init.orthogonal_(torch.empty(size, size)) for _ in range(count)])
+
+
+class Dropout(nn.Module):
+    """Dropout on (batch, position, width); `locked` draws one mask for all positions of a row."""
+
+    def __init__(self, rate: float, locked: bool) -> None:
+        super().__init__()
+        self.rate, self.locked = rate, locked
+
+    def forward(self, states: Tensor) -> Tensor:
+        if not self.training or not self.rate:
+            return states
+        kept = torch.rand_like(states[:, :1] if self.locked else states, dtype=torch.float32) >= self.rate
+        return states * (kept.to(states.dtype) / (1 - self.rate))
+
+
+class MaskedLSTM(nn.LSTM):
+    """An LSTM that padding cannot change, without packed sequences, which miss the fast CPU kernels.
+
+    The bias is the weight of one more input, which is 1 at real words. With all inputs zeroed at padding, a zero state
+    stays zero there, so the backward direction reaches a row's last word as if it had started from it.
+    """
+
+    def __init__(self, input_size: int, hidden_size: int, bidirectional: bool = True) -> None:
+        super().__init__(input_size + 1, hidden_size, bias=False, bidirectional=bidirectional)
+        self.output_size = hidden_size * (2 if bidirectional else 1)
+
+    def initialize(self) -> None:
+        for name, weight in self.named_parameters():
+            if name.startswith("weight_hh"):
+                initialization.copy_(weight, orthogonal_blocks(4, self.hidden_size))
+            else:
+                inputs = nn.init.xavier_uniform_(torch.empty(4 * self.hidden_size, self.input_size - 1))
+                initialization.copy_(weight, torch.column_stack([inputs, gate_bias(self.hidden_size)]))
+
+    def forward(self, parts: Sequence[Tensor], mask: Tensor) -> Tensor:  # type: ignore[override]
+        """Read the concatenation of `parts`, each (batch, position, width)."""
+        real = mask[:, :, None].transpose(0, 1).to(parts[0].dtype)
+        inputs = torch.cat([*(part.transpose(0, 1).to(real.dtype) for part in parts), real], dim=-1)
+        return super().forward(inputs.mul_(real))[0].transpose(0, 1)
+
+
+class Alignment(nn.Module):
+    """Score every pair of words through one ReLU projection that both texts share."""
+
+    def __init__(self, input_size: int, size: int) -> None:
+        super().__init__()
+        self.projection = nn.Linear(input_size, size)
+
+    def forward(self, passage: Tensor, question: Tensor) -> Tensor:
+        return relu(self.projection(passage)) @ relu(self.projection(question)).mT  # (batch, passage, question)
+
+
+class SelfAttention(nn.Module):
+    """Let each passage word gather evidence from far away, and read the result with one more BiLSTM."""
+
+    def __init__(self, hidden_size: int, dropout: Dropout) -> None:
+        super().__init__()
+        self.dropout = dropout
+        self.queries_and_keys = nn.Linear(2 * hidden_size, 2 * hidden_size, bias=False)
+        self.lstm = MaskedLSTM(4 * hidden_size, hidden_size)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        dropped = self.dropout(states)
+        queries, keys = self.queries_and_keys(dropped).chunk(2, dim=-1)
+        gathered = attention(queries @ keys.mT, mask) @ dropped
+        return states + self.lstm([dropped, gathered], mask)

@@ -1,0 +1,75 @@
+"""A fast tokenizer that splits English the way GloVe's corpus was split."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any, Self
+
+from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+from transformers import PreTrainedTokenizerBase, PreTrainedTokenizerFast
+
+SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
+PAD_ID, UNKNOWN_ID, CLS_ID, SEP_ID = range(4)
+
+_LETTER_OR_DIGIT = r"[\p{L}\p{M}\p{N}&&\P{Han}]"
+_TOKEN = "|".join(
+    [
+        r"[a-zA-Z]++(?= )",  # most words; tried first for speed alone
+        r"(?:[a-zA-Z]\.){2,}",  # u.s.
+        r"[0-9]+(?:[.,:][0-9]+)+",  # 1,200.50 and 4:30
+        r"[a-zA-Z]+(?=[nN]'[tT]\b)",  # the do of don't
+        r"(?<=[\p{L}\p{N}.])(?:[nN]'[tT]|'(?:[sSdDmM]|re|ve|ll|RE|VE|LL))\b",  # clitics
+        _LETTER_OR_DIGIT + "+",
+        r"[^\s\p{Cc}\p{Cf}]\p{M}*",  # any other visible character
+    ]
+)
+
+
+class GloveTokenizer(PreTrainedTokenizerFast):
+    """One token a word and `[UNK]` for the rest, with pairs as `[CLS] question [SEP] passage [SEP]`."""
+
+    # No `__init__`: transformers reloads a subclass that has one as an empty BPE.
+    model_input_names = ["input_ids", "token_type_ids", "attention_mask"]  # noqa: RUF012
+
+    @classmethod
+    def from_words(cls, words: Sequence[str], word_pieces: bool = False) -> Self:
+        """Number distinct `words` after the special tokens. Text is lower-cased unless the words are cased.
+
+        With `word_pieces`, text is split as BERT splits it, and unknown words are spelt from the `##` entries.
+        """
+        vocab = {word: index for index, word in enumerate([*SPECIAL_TOKENS, *words])}
+        cased = sum(word != word.lower() for word in words) > len(words) / 100  # a stray <UNK> is not a case
+        steps: list[normalizers.Normalizer] = [
+            normalizers.Replace(Regex("[‘’]"), "'"),
+            normalizers.Replace(Regex("[“”]"), '"'),
+        ]
+        if word_pieces:
+            backend = Tokenizer(models.WordPiece(vocab, unk_token="[UNK]"))
+            backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+            backend.decoder = decoders.WordPiece()
+            steps.append(normalizers.BertNormalizer(lowercase=not cased))
+        else:
+            backend = Tokenizer(models.WordLevel(vocab, unk_token="[UNK]"))
+            backend.pre_tokenizer = pre_tokenizers.Split(Regex(_TOKEN), behavior="removed", invert=True)
+            if not cased:
+                steps.append(normalizers.Lowercase())
+        backend.normalizer = normalizers.Sequence(steps)
+        backend.post_processor = processors.TemplateProcessing(
+            single="[CLS] $A [SEP]",
+            pair="[CLS] $A [SEP] $B:1 [SEP]:1",
+            special_tokens=[("[CLS]", CLS_ID), ("[SEP]", SEP_ID)],
+        )
+        roles = dict(zip(("pad_token", "unk_token", "cls_token", "sep_token"), SPECIAL_TOKENS, strict=True))
+        return cls(tokenizer_object=backend, split_special_tokens=True, **roles)
+
+    def save_pretrained(self, *args: Any, **kwargs: Any) -> tuple[str, ...]:
+        # Otherwise the last call's truncation and padding are saved, and other runtimes apply them.
+        self.backend_tokenizer.no_truncation()
+        self.backend_tokenizer.no_padding()
+        return super().save_pretrained(*args, **kwargs)
+
+
+def fingerprint(tokenizer: PreTrainedTokenizerBase, vocab_size: int) -> str:
+    """A digest of some 500 evenly spaced tokens, the last among them: enough to tell vocabularies apart at once."""
+    ids = list(range(vocab_size - 1, -1, -max(1, vocab_size // 500)))
+    tokens = "\n".join(map(str, tokenizer.convert_ids_to_tokens(ids)))
+    return hashlib.sha256(tokens.encode()).hexdigest()[:16]
