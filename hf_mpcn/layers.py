@@ -1,6 +1,7 @@
 """Masked building blocks. Texts are padded on the right, and a mask is True at real words."""
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +9,9 @@ from torch.nn.functional import relu
 from transformers import initialization
 
 MASKED = -1e4  # vanishes in a softmax, and twice it still fits in float16
+
+# Threads that share a batch each set their own, so that a seed still fixes the run.
+dropout_generator: ContextVar[torch.Generator | None] = ContextVar("dropout_generator", default=None)
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
@@ -40,6 +44,11 @@ def orthogonal_blocks(count: int, size: int) -> Tensor:
     return torch.cat([nn.init.orthogonal_(torch.empty(size, size)) for _ in range(count)])
 
 
+def survivors(like: Tensor, rate: float) -> Tensor:
+    """A random mask that is False at `rate` of its places."""
+    return torch.rand(like.shape, generator=dropout_generator.get(), device=like.device) >= rate
+
+
 class Dropout(nn.Module):
     """Dropout on (batch, position, width); `locked` draws one mask for all positions of a row."""
 
@@ -50,7 +59,7 @@ class Dropout(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         if not self.training or not self.rate:
             return states
-        kept = torch.rand_like(states[:, :1] if self.locked else states, dtype=torch.float32) >= self.rate
+        kept = survivors(states[:, :1] if self.locked else states, self.rate)
         return states * (kept.to(states.dtype) / (1 - self.rate))
 
 

@@ -10,7 +10,7 @@ from transformers import PreTrainedModel, initialization
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
 
 from .configuration_reader import ReaderConfig
-from .layers import MASKED, Alignment, Dropout, MaskedLSTM, SelfAttention, attention, masked_softmax
+from .layers import MASKED, Alignment, Dropout, MaskedLSTM, SelfAttention, attention, masked_softmax, survivors
 from .tokenization_glove import UNKNOWN_ID
 
 TABLE = "embeddings.weight"
@@ -75,17 +75,18 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         if token_type_ids is None:
             raise ValueError("`token_type_ids` is missing. It tells question from passage: pass all of the encoding.")
         real = torch.ones_like(input_ids, dtype=torch.bool) if attention_mask is None else attention_mask != 0
-        logits, attentions = self.read(input_ids, real, token_type_ids != 0)
+        with_attentions = self.config.output_attentions if output_attentions is None else output_attentions
+        logits, attentions = self.read(input_ids, real, token_type_ids != 0, with_attentions=with_attentions)
         start_logits, end_logits = logits[:, 0].contiguous(), logits[:, 1].contiguous()
         loss = None
         if start_positions is not None and end_positions is not None:
             loss = span_loss(start_logits, end_logits, start_positions, end_positions) / len(input_ids)
-        if not (self.config.output_attentions if output_attentions is None else output_attentions):
-            attentions = None
         output = QuestionAnsweringModelOutput(loss, start_logits, end_logits, attentions=attentions)  # type: ignore[arg-type]
         return output if (self.config.return_dict if return_dict is None else return_dict) else output.to_tuple()
 
-    def read(self, input_ids: Tensor, real: Tensor, second: Tensor) -> tuple[Tensor, tuple[Tensor, ...] | None]:
+    def read(
+        self, input_ids: Tensor, real: Tensor, second: Tensor, *, with_attentions: bool
+    ) -> tuple[Tensor, tuple[Tensor, ...] | None]:
         """Logits as (batch, 2, position), given the masks of real positions and of the pair's second half."""
         cls_position = real.long().argmax(1, keepdim=True)
         question_length = (real & ~second).sum(1, keepdim=True) - 2
@@ -108,7 +109,7 @@ class ReaderForQuestionAnswering(PreTrainedModel):
             best = masked_softmax(logits, passage_mask[:, None]).to(states.dtype) @ states  # (batch, 2, 2 * hidden)
             null = self.no_answer(best.flatten(1))[:, :, None].to(placed.dtype)
             placed = placed.scatter(2, cls_position[:, None].expand_as(null), null)
-        return placed, attentions
+        return placed, attentions if with_attentions else None
 
     def _encode(
         self, passage_ids: Tensor, passage_mask: Tensor, question_ids: Tensor, question_mask: Tensor
@@ -131,7 +132,7 @@ class ReaderForQuestionAnswering(PreTrainedModel):
 
     def _embed(self, ids: Tensor) -> Tensor:
         if self.training and self.config.word_dropout:
-            ids = ids.masked_fill(torch.rand_like(ids, dtype=torch.float32) < self.config.word_dropout, UNKNOWN_ID)
+            ids = ids.where(survivors(ids, self.config.word_dropout), UNKNOWN_ID)
         vectors = self.embeddings(ids)
         if self.config.train_word_vectors == "unknown":
             vectors = vectors + (ids == UNKNOWN_ID)[:, :, None] * self.unknown_vector

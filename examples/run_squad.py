@@ -1,0 +1,55 @@
+"""Train a reader with the stock Trainer, and score it. docs/training.md explains the flags.
+
+accelerate launch examples/run_squad.py --output_dir runs/mpcn
+"""
+
+import logging
+import sys
+
+from transformers import Trainer, set_seed
+
+from hf_mpcn import training
+
+
+def main() -> None:
+    run, args = training.parse_arguments()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("hf_mpcn").setLevel(logging.INFO if args.should_log else logging.ERROR)
+    training.use_cores(run.num_threads)
+    output = training.OutputFolder(run, args)
+    set_seed(args.seed)
+
+    splits = training.load_splits(run, args)
+    model, tokenizer = training.load_reader(run)
+    training.share_batches(model)
+    features = training.Features(model.config, tokenizer)
+    caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
+    held_out = training.Evaluation(splits.held_out, features, run.version_2_with_negative)
+
+    trainer = Trainer(
+        model=model,
+        args=args,
+        processing_class=tokenizer,
+        data_collator=features,
+        train_dataset=features.for_training(splits.train, *caps),
+        eval_dataset=held_out.dataset,
+        compute_metrics=held_out,
+        callbacks=[training.RunKeeper(args, len(splits.held_out))],
+    )
+    results = {}
+    if args.do_train:
+        training.set_optimizer(trainer, run)
+        results = trainer.train(resume_from_checkpoint=output.start(model.config, splits)).metrics
+
+    validation = training.Evaluation(splits.validation, features, run.version_2_with_negative)
+    scores = validation.score(trainer) if splits.validation else {}
+    output.finish(trainer, results, scores, validation.predictions)
+    if scores:
+        trainer.log_metrics("eval", scores)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (ValueError, OSError, FloatingPointError) as error:
+        sys.exit(f"error: {error}")

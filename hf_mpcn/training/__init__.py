@@ -1,0 +1,26 @@
+"""Building blocks for training a reader with the stock `Trainer`. examples/run_squad.py puts them together."""
+
+from .arguments import RunArguments, parse_arguments
+from .callbacks import RunKeeper
+from .cores import share_batches, use_cores
+from .evaluation import Evaluation
+from .features import Features
+from .optimization import set_optimizer
+from .output import OutputFolder
+from .readers import load_reader
+from .splits import Splits, load_splits
+
+__all__ = [
+    "Evaluation",
+    "Features",
+    "OutputFolder",
+    "RunArguments",
+    "RunKeeper",
+    "Splits",
+    "load_reader",
+    "load_splits",
+    "parse_arguments",
+    "set_optimizer",
+    "share_batches",
+    "use_cores",
+]

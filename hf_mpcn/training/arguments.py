@@ -1,0 +1,114 @@
+"""The flags of a training run. A flag overrides the recipe, and the recipe overrides the defaults here."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import torch
+from transformers import HfArgumentParser, TrainingArguments
+from transformers.hf_argparser import HfArg
+
+from .recipe import NAMES, read_recipe
+
+DEFAULTS = {
+    "per_device_train_batch_size": 32,
+    "per_device_eval_batch_size": 64,
+    "train_sampling_strategy": "group_by_length",
+    "logging_steps": 100,
+    "logging_nan_inf_filter": False,
+    "save_total_limit": 2,
+    "metric_for_best_model": "f1",
+    "ddp_find_unused_parameters": False,
+    # `Evaluation` knows a row by its ids, and joining the batches would copy all logits at each step.
+    "include_for_metrics": ["inputs"],
+    "eval_do_concat_batches": False,
+}
+
+
+def _flag(default: Any, text: str) -> Any:
+    return HfArg(default=default, help=text)
+
+
+@dataclass
+class RunArguments:
+    recipe: str | None = _flag(None, f"A file or one of {', '.join(NAMES)}. Default: mpcn; fine-tune for a model.")
+    model_name_or_path: str | None = _flag(None, "A reader to fine-tune or evaluate, in place of a new one.")
+    config_overrides: str = _flag("", "Config fields to change, as in hidden_size=96,dropout=0.2.")
+    glove: str = _flag("glove.6B.100d", "A Stanford name or a vector file.")
+    max_words: int | None = _flag(None, "Keep this many of the most frequent words.")
+    word_pieces: bool = _flag(False, "Spell unknown words from the vector file's ## rows.")
+
+    dataset_name: str | None = _flag(None, "A data set on the Hub. Default: SQuAD, unless files are given.")
+    dataset_config_name: str | None = _flag(None, "That data set's configuration.")
+    train_file: str | None = _flag(None, "Rows to train on.")
+    validation_file: str | None = _flag(None, "Rows to score once, after training.")
+    version_2_with_negative: bool = _flag(False, "Some questions have no answer, as in SQuAD 2.0.")
+    held_out_share: float = _flag(0.05, "The share of training rows, in whole articles, that chooses the checkpoint.")
+    max_train_samples: int | None = _flag(None, "Train on this many of the rows that are not held out.")
+    max_eval_samples: int | None = _flag(None, "Score this many held-out rows, and this many validation rows.")
+    max_train_passage_len: int | None = _flag(None, "Drop training rows whose passage has more tokens.")
+    max_train_question_len: int | None = _flag(None, "Drop training rows whose question has more tokens.")
+    cut_long_questions: bool = _flag(False, "Cut those questions short instead.")
+
+    epoch_decay: float = _flag(1.0, "Multiply a constant learning rate by this after each epoch.")
+    muon: bool = _flag(False, "Orthogonalise the updates of weight matrices (Muon); Adam trains the rest.")
+    num_threads: int | None = _flag(None, "CPU threads for each process. Default: its share of all cores.")
+    overwrite_output_dir: bool = _flag(False, "Replace the run that --output_dir holds.")
+
+    flags: list[str] = field(default_factory=list, init=False)  # as they were typed
+    publish: bool = field(default=False, init=False)  # --push_to_hub
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name.startswith(("max_", "num_")) and value is not None and value < 1:
+                raise ValueError(f"--{name} is {value}, but must be 1 or more.")
+        if not 0 <= self.held_out_share <= 0.5:
+            raise ValueError(f"--held_out_share is {self.held_out_share}, but must be from 0 to 0.5.")
+        if self.dataset_name and self.train_file:
+            raise ValueError("Give --dataset_name or --train_file, not both.")
+        if not (self.dataset_name or self.train_file):
+            self.dataset_name = "rajpurkar/squad_v2" if self.version_2_with_negative else "rajpurkar/squad"
+
+
+def parse_arguments(flags: Sequence[str] | None = None) -> tuple[RunArguments, TrainingArguments]:
+    flags = list(sys.argv[1:] if flags is None else flags)
+    parser = HfArgumentParser([RunArguments, TrainingArguments])  # type: ignore[list-item]
+    parser.set_defaults(eval_strategy=None, save_strategy=None, save_steps=None, load_best_model_at_end=None)
+    typed = parser.parse_args(flags)
+    recipe = typed.recipe or ("fine-tune" if typed.model_name_or_path else "mpcn")
+    arguments = read_recipe(recipe).arguments
+    if unknown := sorted(arguments.keys() - vars(typed).keys()):
+        raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
+    parser.set_defaults(**(DEFAULTS | arguments), recipe=recipe)
+    values = vars(parser.parse_args(flags))
+
+    run = RunArguments(**{entry.name: values.pop(entry.name) for entry in fields(RunArguments) if entry.init})
+    # The Trainer's own upload would send pickles, and write over our model card.
+    run.flags, run.publish = flags, values.pop("push_to_hub")
+    return run, _training_arguments(values, run)
+
+
+def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingArguments:
+    if not values["output_dir"]:
+        raise ValueError("--output_dir is required.")
+    if values["do_predict"]:
+        raise ValueError("--do_predict does not apply here. Run `hf-mpcn predict` on the trained reader.")
+    trains = values["do_train"] or not values["do_eval"]  # neither flag means both
+    evaluates = values["do_eval"] or not values["do_train"]
+    if not (trains or run.model_name_or_path):
+        raise ValueError("--do_eval alone needs --model_name_or_path. Add --do_train to train a reader first.")
+    for kind in ("eval", "save"):
+        values[f"{kind}_strategy"] = values[f"{kind}_strategy"] or ("steps" if values[f"{kind}_steps"] else "epoch")
+    values["save_steps"] = values["save_steps"] or TrainingArguments.save_steps
+    # Without this, CPU processes each train a copy of their own.
+    values["use_cpu"] = values["use_cpu"] or not torch.accelerator.is_available()
+    keeps_best = values.pop("load_best_model_at_end") is not False
+
+    args = TrainingArguments(**values)
+    args.do_train, args.do_eval = trains, evaluates
+    args.load_best_model_at_end = keeps_best  # `RunKeeper` saves at each evaluation, so the strategies may differ
+    if args.world_size != int(os.environ.get("WORLD_SIZE", 1)):
+        raise ValueError(f"{os.environ['WORLD_SIZE']} processes were launched, but {args.world_size} connected.")
+    return args

@@ -1,0 +1,6 @@
+# The default with --model_name_or_path, whose checkpoint brings the config.
+arguments:
+  num_train_epochs: 3
+  learning_rate: 0.0005
+  warmup_steps: 0.02
+  max_grad_norm: 5

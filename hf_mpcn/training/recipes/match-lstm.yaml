@@ -1,0 +1,19 @@
+# Our best Match-LSTM on frozen GloVe vectors.
+model_type: match_lstm
+config:
+  hidden_size: 64
+  exact_match: true
+  aligned_question: true
+  bidirectional_encoder: true
+  share_encoder: true
+  skip_connections: true
+  self_attention: true
+  dropout: 0.15
+  inner_dropout: 0.15
+  locked_dropout: true
+  max_answer_len: 15
+arguments:
+  num_train_epochs: 6
+  learning_rate: 0.003
+  warmup_steps: 0.02
+  max_grad_norm: 5

@@ -1,0 +1,20 @@
+# Our best MPCN on frozen GloVe vectors.
+model_type: mpcn
+config:
+  hidden_size: 64
+  num_perspectives: 8
+  exact_match: true
+  aligned_question: true
+  bidirectional_encoder: true
+  learned_affinity: true
+  skip_connections: true
+  self_attention: true
+  dropout: 0.15
+  inner_dropout: 0.15
+  locked_dropout: true
+  max_answer_len: 15
+arguments:
+  num_train_epochs: 6
+  learning_rate: 0.003
+  warmup_steps: 0.02
+  max_grad_norm: 5

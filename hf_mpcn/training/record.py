@@ -1,0 +1,58 @@
+"""What a model card needs to know about a run. It holds no local path and no training text."""
+
+import os
+import platform
+import shlex
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers import TrainingArguments
+
+from .arguments import RunArguments
+from .splits import Splits
+
+_PRIVATE_FLAGS = ("--hub", "--push", "--output", "--overwrite", "--resume")
+
+
+def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> dict[str, Any]:
+    base = run.model_name_or_path
+    return {
+        "recipe": _public(run.recipe),
+        "flags": shlex.join(_public_flags(run.flags)),
+        "base_model": _public(base),
+        "vectors": None if base else Path(run.glove).name,
+        "train_data": _public(run.train_file or run.dataset_name),
+        "validation_data": _public(run.validation_file or run.dataset_name),  # None: the held-out rows
+        "rows": {name: len(rows) for name, rows in splits._asdict().items()},
+        "hardware": torch.cuda.get_device_name() if args.device.type == "cuda" else processor_name(args.device.type),
+        "processes": args.world_size,
+        "threads": torch.get_num_threads(),
+        "versions": {"torch": torch.__version__, "transformers": transformers.__version__},
+    }
+
+
+def processor_name(device_type: str = "cpu") -> str:
+    if device_type != "cpu":
+        return device_type
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    return f"{names[0] if names else platform.machine()} ({torch.backends.cpu.get_cpu_capability()})"
+
+
+def _public(name: str | None) -> str | None:
+    """A Hub name as it is, and of a local path only its last part."""
+    is_path = name and (os.path.exists(name) or os.path.isabs(name))  # noqa: PTH110, PTH117  # never raises
+    return Path(name).resolve().name if name and is_path else name
+
+
+def _public_flags(flags: list[str]) -> list[str]:
+    words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
+    public, private = [], False
+    for word in words:
+        private = word.startswith(_PRIVATE_FLAGS) if word.startswith("--") else private
+        if not private:
+            public.append(_public(word) or word)
+    return public

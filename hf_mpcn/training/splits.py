@@ -1,0 +1,56 @@
+"""The rows of a run: those that it trains on, those that choose its checkpoint, and those that it is scored on."""
+
+import hashlib
+import logging
+from collections import Counter
+from typing import NamedTuple
+
+from transformers import TrainingArguments
+
+from ..data.rows import Row, load_rows, read_rows
+from .arguments import RunArguments
+
+logger = logging.getLogger(__name__)
+
+
+class Splits(NamedTuple):
+    train: list[Row]
+    held_out: list[Row]
+    validation: list[Row]
+
+
+def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
+    """Without validation rows of its own, a run is scored on its held-out rows."""
+    rows = _rows(run, run.train_file, "train") if args.do_train else []
+    train, held_out = hold_out(rows, run.held_out_share)
+    if run.max_eval_samples and len(held_out) > run.max_eval_samples:  # evenly spaced, to keep every article
+        held_out = [held_out[index * len(held_out) // run.max_eval_samples] for index in range(run.max_eval_samples)]
+    validation = (_rows(run, run.validation_file, "validation") or held_out) if args.do_eval else []
+    if not (args.do_train or validation):
+        raise ValueError("--do_eval alone needs --validation_file or --dataset_name.")
+    splits = Splits(train[: run.max_train_samples], held_out, validation[: run.max_eval_samples])
+    logger.info("Rows: %d to train on, %d held out, %d to score.", *map(len, splits))
+    return splits
+
+
+def hold_out(rows: list[Row], share: float) -> tuple[list[Row], list[Row]]:
+    """Set whole articles aside, or whole passages where the articles are too few. No seed changes the choice."""
+    for groups in ([row.title or row.context for row in rows], [row.context for row in rows]):
+        sizes, chosen, count = Counter(groups), set(), 0
+        for group in sorted(sizes, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest()):
+            if count < share * len(rows) and count + sizes[group] <= max(0.25, 1.5 * share) * len(rows):
+                chosen.add(group)
+                count += sizes[group]
+        if chosen:
+            held = [group in chosen for group in groups]
+            return (
+                [row for row, is_held in zip(rows, held, strict=True) if not is_held],
+                [row for row, is_held in zip(rows, held, strict=True) if is_held],
+            )
+    return rows, []
+
+
+def _rows(run: RunArguments, file: str | None, split: str) -> list[Row]:
+    if file:
+        return read_rows(file)
+    return load_rows(run.dataset_name, split, run.dataset_config_name) if run.dataset_name else []
