@@ -29,7 +29,7 @@ def read_inputs(args: tuple[Any, ...], question: Any, context: Any) -> tuple[For
         raise TypeError(f"The inputs were given both by position and by keyword. {_USAGE}")
     if len(args) == 2 and not _is_row(args[0]):
         return _read_columns(*args)
-    rows = args[0] if len(args) == 1 else args
+    rows: Any = args[0] if len(args) == 1 else args
     if _is_row(rows):
         return _read_columns(*_fields(rows, 0))
     if not _is_many(rows):

@@ -13,7 +13,7 @@ from transformers import Pipeline
 
 from .inputs import Pair, in_chunks, read_inputs
 from .spans import Answer, SpanOptions, empty_answer, find_answers, rank_answers
-from .windows import Example, Window, WindowEncoder, batches_by_length
+from .windows import Example, Window, WindowEncoder, batches_by_length, position_limit
 from .workers import run_on_cores
 
 CPU_BATCH_TOKENS = 2048  # a batch's activations stay in one core's cache
@@ -24,6 +24,7 @@ _WINDOW_KEYWORDS = ("max_seq_len", "doc_stride", "max_question_len")
 _FORWARD_KEYWORDS = ("batch_size",)
 _SPAN_KEYWORDS = ("top_k", "max_answer_len", "handle_impossible_answer", "align_to_words")
 _KEYWORDS = (*_WINDOW_KEYWORDS, *_FORWARD_KEYWORDS, *_SPAN_KEYWORDS)
+_ROW_KEYWORDS = ("inputs", "X", "data")
 _WITHOUT_EFFECT = ("padding", "num_workers", "local_files_only")
 _MINIMUM = {"max_seq_len": 1, "doc_stride": 0, "max_question_len": 1, "batch_size": 1, "top_k": 1, "max_answer_len": 1}
 
@@ -42,23 +43,24 @@ class QuestionAnsweringPipeline(Pipeline):
     - `batch_size`: the most windows in a batch. Batches are sized by their tokens without it.
     """
 
-    _load_processor = False
-    _load_image_processor = False
-    _load_video_processor = False
-    _load_feature_extractor = False
-    _load_tokenizer = True
-    default_input_names = "question,context"  # type: ignore[assignment]
+    _load_processor: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
+    _load_feature_extractor: Any = False
+    _load_tokenizer: Any = True
+    default_input_names: Any = "question,context"
 
     def __init__(self, model: Any, tokenizer: Any = None, task: str = "question-answering", **kwargs: Any) -> None:
         if tokenizer is None:
             raise ValueError("The question-answering pipeline needs the model's tokenizer. Pass tokenizer=.")
         batch_size = kwargs.pop("batch_size", None)  # the base class would keep it from _sanitize_parameters
-        super().__init__(model=model, tokenizer=tokenizer, task=task, **kwargs)
+        super().__init__(model=model.eval(), tokenizer=tokenizer, task=task, **kwargs)
         self._forward_params = self._sanitize_parameters(batch_size=batch_size)[1]
         self._encoder = WindowEncoder(model.config, tokenizer)
 
     def __call__(self, *args: Any, question: Any = None, context: Any = None, **kwargs: Any) -> Any:
         """One result for one question, a list for a list, and a lazy iterator for a generator or a dataset."""
+        args += tuple(kwargs.pop(name) for name in _ROW_KEYWORDS if name in kwargs)
         settings = self._settings(kwargs)
         form, pairs = read_inputs(args, question, context)
         if form == "stream":
@@ -91,13 +93,21 @@ class QuestionAnsweringPipeline(Pipeline):
         on_cpu = self.device.type == "cpu"
         share = sum(lengths) // torch.get_num_threads()  # a small job still has a batch for each core
         budget = min(CPU_BATCH_TOKENS, share) if on_cpu else ACCELERATOR_BATCH_TOKENS
-        places = batches_by_length(lengths, budget, batch_size)
-        batches = [[windows[place] for place in batch] for batch in places]
-        outputs = run_on_cores(self._read, batches) if on_cpu else map(self._read, batches)
-        logits: dict[int, np.ndarray] = {}
-        for batch, output in zip(places, outputs, strict=True):
-            logits.update(zip(batch, output, strict=True))
-        return {"examples": examples, "logits": [logits[place] for place in range(len(windows))]}
+        batches = batches_by_length(lengths, budget, batch_size)
+        # Allocated beforehand: small results left among freed activations would keep the heap from shrinking.
+        logits = [np.empty((2, length), np.float32) for length in lengths]
+
+        def read(batch: list[int]) -> None:
+            for place, row in zip(batch, self._read([windows[place] for place in batch]), strict=True):
+                logits[place][:] = row[:, : lengths[place]]
+
+        if on_cpu:
+            # Our readers' steps are too small to split: on a busy machine each would wait for a second core.
+            run_on_cores(read, batches, inline_one=not self._encoder.piece_len)
+        else:
+            for batch in batches:
+                read(batch)
+        return {"examples": examples, "logits": logits}
 
     def postprocess(self, model_outputs: dict[str, Any], **decoding: Any) -> list[Any]:
         options = SpanOptions.for_model(self.model.config, **decoding)
@@ -137,7 +147,15 @@ class QuestionAnsweringPipeline(Pipeline):
     def _read(self, windows: list[Window]) -> np.ndarray:
         """The (windows, 2, positions) start and end logits of one batch."""
         inputs = {name: tensor.to(self.device) for name, tensor in self._encoder.collate(windows).items()}
-        output = self.model(**inputs)
+        try:
+            output = self.model(**inputs)
+        except (IndexError, RuntimeError) as error:
+            length = max(map(len, windows))
+            if length > position_limit(self.model.config):  # not refused up front: relative positions go further
+                raise ValueError(
+                    f"{type(self.model).__name__} failed on {length} tokens. Lower max_seq_len."
+                ) from error
+            raise
         if isinstance(output, dict):
             if "start_logits" not in output:
                 raise ValueError(

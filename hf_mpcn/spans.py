@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import max_pool1d, pad
+from torch.nn.functional import pad
 
 from .windows import Example, batches_by_length
 
 Answer = dict[str, Any]  # score, start, end, answer
-TOKEN_BUDGET = 32_768
+DECODER_BUDGET = 400_000  # a batch's tokens times its candidates, which bounds the decoder's memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ def best_spans(start: Tensor, end: Tensor, max_answer_len: int, count: int = 1) 
     """
     start = pad(start, (0, count), value=-math.inf)
     end = pad(end, (0, count + max_answer_len - 1), value=-math.inf)
-    best_end = max_pool1d(end[:, None], max_answer_len, stride=1)[:, 0]  # (batch, tokens + count)
+    best_end = _sliding_max(end, max_answer_len)  # (batch, tokens + count)
     # The best `count` spans all begin at one of the `count` tokens whose own best span is best.
     firsts = (start + best_end).topk(count).indices  # (batch, count)
     lasts = (firsts[:, :, None] + torch.arange(max_answer_len, device=end.device)).flatten(1)
@@ -81,6 +81,16 @@ def rank_answers(examples: Sequence[Example], logits: Iterable[np.ndarray], opti
 
 def empty_answer(score: float = 0.0) -> Answer:
     return {"score": score, "start": 0, "end": 0, "answer": ""}
+
+
+def _sliding_max(values: Tensor, width: int) -> Tensor:
+    """The maximum of every run of `width` columns, by doubling. torch.export would fix the length of a max_pool1d."""
+    covered = 1
+    while covered < width:
+        step = min(covered, width - covered)
+        values = torch.maximum(values[:, :-step], values[:, step:])
+        covered += step
+    return values
 
 
 def _stitch_all(examples: Sequence[Example], logits: Iterable[np.ndarray]) -> list[np.ndarray]:
@@ -126,7 +136,7 @@ def _span_answers(examples: Sequence[Example], documents: list[np.ndarray], opti
     count = options.candidates
     while pending:
         short = []  # rows whose candidates widen to fewer than top_k different answers
-        for batch in batches_by_length([documents[index].shape[1] for index in pending], TOKEN_BUDGET):
+        for batch in batches_by_length([documents[index].shape[1] for index in pending], DECODER_BUDGET // count):
             rows = [pending[place] for place in batch]
             decoded = _decode_batch([documents[index][:, 1:] for index in rows], options.max_answer_len, count)
             for index, (scores, firsts, lasts) in zip(rows, decoded, strict=True):

@@ -2,6 +2,7 @@
 
 import copy
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -57,7 +58,7 @@ class WindowEncoder:
         self.backend = _private_backend(tokenizer)
         # Our readers limit a window's passage tokens, and other models its whole length.
         self.piece_len: int = config.piece_len if reads_pieces else 0
-        self.max_seq_len = None if reads_pieces else _default_max_seq_len(config, tokenizer)
+        self.max_seq_len = None if reads_pieces else min(384, tokenizer.model_max_length, position_limit(config))
         self.overlap: int = config.piece_overlap if reads_pieces else 128
         self.pad_id: int = tokenizer.pad_token_id or 0
         self.unknown = [] if tokenizer.unk_token_id is None else [tokenizer.unk_token_id]
@@ -149,9 +150,10 @@ def check_size(text: str, name: str) -> None:
         raise ValueError(f"{name} has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}. Split it.")
 
 
-def _default_max_seq_len(config: Any, tokenizer: Any) -> int:
-    positions = (getattr(config, "max_position_embeddings", None) or 0) - 2  # RoBERTa reserves two
-    return min(384, tokenizer.model_max_length, positions if positions > 0 else 384)
+def position_limit(config: Any) -> int:
+    """The longest input that a model's position table is sure to cover. RoBERTa reserves two of its rows."""
+    positions = getattr(config, "max_position_embeddings", None) or 0
+    return positions - 2 if positions > 0 else sys.maxsize
 
 
 def _private_backend(tokenizer: Any) -> Any:

@@ -15,12 +15,13 @@ _pools: dict[int, ThreadPoolExecutor] = {}
 _lock = threading.Lock()
 
 
-def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inline_one: bool = True) -> list[Result]:
     """`[function(item) for item in items]` on `torch.get_num_threads()` threads that each use one core.
 
     The calls run under the caller's grad mode, inference mode and CPU autocast, which torch keeps for each thread.
+    A single item runs in the caller, on all its cores, unless `inline_one` is False.
     """
-    pool = _pool() if len(items) > 1 else None
+    pool = _pool() if len(items) > 1 or not inline_one else None
     if pool is None:
         return [function(item) for item in items]
     inference, grad = torch.is_inference_mode_enabled(), torch.is_grad_enabled()

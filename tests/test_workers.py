@@ -1,0 +1,66 @@
+import multiprocessing
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import torch
+
+from hf_mpcn.workers import run_on_cores
+
+
+@pytest.fixture(autouse=True)
+def three_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_each_worker_has_one_thread_and_the_process_keeps_its_own():
+    together = threading.Barrier(3, timeout=10)
+    results = run_on_cores(lambda item: (item, together.wait(), torch.get_num_threads())[::2], range(6))
+    assert results == [(item, 1) for item in range(6)]
+    assert torch.get_num_threads() == 3
+    with ThreadPoolExecutor(1) as new_thread:
+        assert new_thread.submit(torch.get_num_threads).result() == 3
+
+
+@pytest.mark.parametrize(("threads", "items"), [(3, 0), (3, 1), (1, 4)])
+def test_one_thread_or_one_item_runs_inline(threads, items):
+    torch.set_num_threads(threads)
+    assert run_on_cores(lambda _: threading.get_ident(), range(items)) == [threading.get_ident()] * items
+
+
+@pytest.mark.parametrize(
+    "mode", [torch.enable_grad, torch.no_grad, torch.inference_mode, lambda: torch.autocast("cpu")]
+)
+def test_workers_take_the_callers_modes(mode):
+    def state(_):
+        product = torch.ones(2, 2) @ torch.ones(2, 2)
+        return torch.is_grad_enabled(), product.is_inference(), product.dtype
+
+    with mode():
+        assert run_on_cores(state, range(4)) == [state(0)] * 4
+
+
+def test_one_item_can_be_kept_to_one_core():
+    assert run_on_cores(lambda _: torch.get_num_threads(), [0], inline_one=False) == [1]
+
+
+def test_an_error_reaches_the_caller_and_the_pool_survives():
+    with pytest.raises(ZeroDivisionError):
+        run_on_cores(lambda item: 1 / item, [1, 0, 2])
+    assert run_on_cores(abs, [-1, -2]) == [1, 2]
+
+
+def test_calls_can_nest():
+    assert run_on_cores(lambda row: run_on_cores(abs, row), [[-1, -2]] * 5) == [[1, 2]] * 5
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_a_forked_child_starts_its_own_pool():
+    run_on_cores(abs, [-1, -2])
+    child = multiprocessing.get_context("fork").Process(target=run_on_cores, args=(abs, [-1, -2]), daemon=True)
+    child.start()
+    child.join(20)
+    assert child.exitcode == 0
