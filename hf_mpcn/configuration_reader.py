@@ -6,7 +6,7 @@ from typing import Any
 
 from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 
-from .tokenization_glove import fingerprint
+from .tokenization_glove import PAD_ID, fingerprint
 
 FORMAT_VERSION = 1
 CUSTOM_PIPELINES = {
@@ -36,6 +36,7 @@ class ReaderConfig(PreTrainedConfig):
     share_encoder: bool = True  # one encoder for question and passage
     skip_connections: bool = False  # later layers also see the states that earlier layers made
     self_attention: bool = False  # a last layer in which the passage attends to itself
+    bottleneck: bool = False  # each BiLSTM after the encoder reads its inputs through a narrow ReLU layer
     no_answer: bool = False  # score [CLS] as "the passage holds no answer"
 
     dropout: float = 0.0  # on the word vectors and on the states that the answer is picked from
@@ -56,7 +57,7 @@ class ReaderConfig(PreTrainedConfig):
         values = {name: kwargs.pop(name, getattr(self, name)) for name in fields}
         # With this key, `pipeline()` demands trust_remote_code even where the package is installed.
         kwargs.pop("custom_pipelines", None)
-        super().__init__(**kwargs)
+        super().__init__(**{"pad_token_id": PAD_ID} | kwargs)
         for name, value in values.items():
             setattr(self, name, value)
         if __name__.startswith("transformers_modules"):

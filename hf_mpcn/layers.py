@@ -89,6 +89,23 @@ class MaskedLSTM(nn.LSTM):
         return super().forward(inputs.mul_(real))[0].transpose(0, 1)
 
 
+class BottleneckLSTM(nn.Module):
+    """A BiLSTM behind a projection to its own width, which halves the cost of reading wide inputs."""
+
+    def __init__(self, input_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.projection = nn.Linear(input_size, 2 * hidden_size)
+        self.lstm = MaskedLSTM(2 * hidden_size, hidden_size)
+
+    def forward(self, parts: Sequence[Tensor], mask: Tensor) -> Tensor:
+        inputs = torch.cat([part.transpose(0, 1).to(parts[0].dtype) for part in parts], dim=-1)
+        return self.lstm([relu(self.projection(inputs)).transpose(0, 1)], mask)
+
+
+def bilstm(input_size: int, hidden_size: int, bottleneck: bool) -> nn.Module:
+    return (BottleneckLSTM if bottleneck else MaskedLSTM)(input_size, hidden_size)
+
+
 class Alignment(nn.Module):
     """Score every pair of words through one ReLU projection that both texts share."""
 
@@ -103,11 +120,11 @@ class Alignment(nn.Module):
 class SelfAttention(nn.Module):
     """Let each passage word gather evidence from far away, and read the result with one more BiLSTM."""
 
-    def __init__(self, hidden_size: int, dropout: Dropout) -> None:
+    def __init__(self, hidden_size: int, bottleneck: bool, dropout: Dropout) -> None:
         super().__init__()
         self.dropout = dropout
         self.queries_and_keys = nn.Linear(2 * hidden_size, 2 * hidden_size, bias=False)
-        self.lstm = MaskedLSTM(4 * hidden_size, hidden_size)
+        self.lstm = bilstm(4 * hidden_size, hidden_size, bottleneck)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         dropped = self.dropout(states)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_mpcn import MPCNConfig
-from .layers import MASKED, Alignment, MaskedLSTM, attention, inverse_norm
+from .layers import MASKED, Alignment, attention, bilstm, inverse_norm
 from .modeling_reader import ReaderForQuestionAnswering, Text
 from .perspectives import MultiPerspectiveMatching
 
@@ -33,9 +33,9 @@ class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
         hidden, encoded, skip = config.hidden_size, self.encoder.output_size, config.skip_connections
         if config.learned_affinity:
             self.affinity = Alignment(config.embedding_size + encoded, 2 * hidden)
-        self.context = MaskedLSTM((3 if skip else 2) * encoded, hidden)
+        self.context = bilstm((3 if skip else 2) * encoded, hidden, config.bottleneck)
         self.matching = MultiPerspectiveMatching(hidden, config.num_perspectives)
-        self.decoder = MaskedLSTM(self.matching.output_size + (4 * hidden if skip else 0), hidden)
+        self.decoder = bilstm(self.matching.output_size + (4 * hidden if skip else 0), hidden, config.bottleneck)
         self.span = nn.Linear(2 * hidden, 2, bias=False)  # a bias would cancel in the softmax
         self.post_init()
 

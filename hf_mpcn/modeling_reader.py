@@ -45,7 +45,7 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         if not config.share_encoder:
             self.question_encoder = MaskedLSTM(word_size, hidden, config.bidirectional_encoder)
         if config.self_attention:
-            self.self_attention = SelfAttention(hidden, self.inner_dropout)
+            self.self_attention = SelfAttention(hidden, config.bottleneck, self.inner_dropout)
         if config.no_answer:
             self.no_answer = nn.Sequential(nn.Linear(4 * hidden, hidden), nn.Tanh(), nn.Linear(hidden, 2))
         self._freeze_vectors()
@@ -91,8 +91,11 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         cls_position = real.long().argmax(1, keepdim=True)
         question_length = (real & ~second).sum(1, keepdim=True) - 2
         passage_length = (real & second).sum(1, keepdim=True) - 1
-        question_positions, question_mask = _run_of_positions(cls_position + 1, question_length)
-        passage_positions, passage_mask = _run_of_positions(cls_position + question_length + 2, passage_length)
+        passage_start = cls_position + question_length + 2
+        # oneDNN compiles a kernel for each new shape, so shapes are rounded up, unless the caller will see them.
+        question_step, passage_step = (1, 1) if with_attentions else (4, 8)
+        question_positions, question_mask = _run_of_positions(cls_position + 1, question_length, question_step)
+        passage_positions, passage_mask = _run_of_positions(passage_start, passage_length, passage_step)
         passage_ids, question_ids = input_ids.gather(1, passage_positions), input_ids.gather(1, question_positions)
 
         states, attentions = self.match(*self._encode(passage_ids, passage_mask, question_ids, question_mask))
@@ -183,9 +186,10 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         return (model, info) if wants_info else model
 
 
-def _run_of_positions(first: Tensor, length: Tensor) -> tuple[Tensor, Tensor]:
-    """`length` positions from `first` in each row, padded with position 0, and their mask."""
-    steps = torch.arange(length.max().clamp_min(1), device=first.device)  # type: ignore[call-overload]
+def _run_of_positions(first: Tensor, length: Tensor, multiple: int) -> tuple[Tensor, Tensor]:
+    """`length` positions from `first` in each row, padded with position 0 to a `multiple`, and their mask."""
+    width = (length.max().clamp_min(1) + multiple - 1) // multiple * multiple
+    steps = torch.arange(width, device=first.device)  # type: ignore[call-overload]
     mask = steps < length
     return (first + steps) * mask, mask
 
