@@ -60,6 +60,7 @@ class ReaderConfig(PreTrainedConfig):
         super().__init__(**{"pad_token_id": PAD_ID} | kwargs)
         for name, value in values.items():
             setattr(self, name, value)
+        self.check_pieces()
         if __name__.startswith("transformers_modules"):
             self.custom_pipelines = {task: dict(entry) for task, entry in CUSTOM_PIPELINES.items()}
 
@@ -76,6 +77,10 @@ class ReaderConfig(PreTrainedConfig):
 
     def to_dict(self) -> dict[str, Any]:
         return {**super().to_dict(), "custom_pipelines": CUSTOM_PIPELINES}
+
+    def check_pieces(self) -> None:
+        if self.piece_overlap >= self.piece_len:
+            raise ValueError(f"`piece_overlap` is {self.piece_overlap}, but must be below `piece_len`, {self.piece_len}.")
 
     def check_tokenizer(self, tokenizer: PreTrainedTokenizerBase) -> None:
         """Refuse a tokenizer whose ids would pick other words' vectors."""

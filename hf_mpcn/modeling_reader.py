@@ -32,6 +32,7 @@ class ReaderForQuestionAnswering(PreTrainedModel):
 
     def __init__(self, config: ReaderConfig) -> None:
         super().__init__(config)
+        config.check_pieces()  # `from_pretrained` may have changed either
         embedding, hidden = config.embedding_size, config.hidden_size
         word_size = embedding * (1 + config.aligned_question) + config.exact_match
         self.embeddings = nn.Embedding.from_pretrained(torch.empty(config.vocab_size, embedding))
@@ -166,18 +167,14 @@ class ReaderForQuestionAnswering(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
-        """Load as usual, but keep the word vectors frozen, and refuse to fill missing tensors with noise.
-
-        The no-answer head alone may be missing, where the caller switches it on in order to fine-tune.
-        """
+        """Load as usual, but keep the word vectors frozen, and refuse to fill missing tensors with noise."""
         source = pretrained_model_name_or_path
         wants_info = kwargs.pop("output_loading_info", False)
-        may_lack = ("no_answer.",) if kwargs.get("no_answer") else ()
         try:
             model, info = super().from_pretrained(source, *args, output_loading_info=True, **kwargs)
         except SafetensorError as error:
             raise OSError(f"{source}: model.safetensors is cut short or damaged ({error}). Copy it again.") from error
-        missing = sorted(key for key in info["missing_keys"] if not key.startswith(may_lack))
+        missing = sorted(info["missing_keys"])
         if missing == [TABLE]:
             raise OSError(f"{source} holds no word vectors. Add them with `hf-mpcn assemble {source} --glove ...`.")
         if missing:

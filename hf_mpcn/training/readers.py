@@ -22,7 +22,12 @@ def load_reader(run: RunArguments) -> tuple[ReaderForQuestionAnswering, PreTrain
     overrides = _parse_overrides(run.config_overrides) | ({"no_answer": True} if run.version_2_with_negative else {})
     if source := run.model_name_or_path:
         _config_class(AutoConfig.from_pretrained(source, trust_remote_code=False).model_type, overrides, source)
+        needs_no_answer = overrides.pop("no_answer", False)
         model = AutoModelForQuestionAnswering.from_pretrained(source, **overrides)
+        if needs_no_answer and not model.config.no_answer:  # the one part that a trained reader can gain
+            model.config.no_answer, trained = True, model.state_dict()
+            model = type(model)(model.config)
+            model.load_state_dict(trained, strict=False)
         tokenizer = AutoTokenizer.from_pretrained(source)
         model.config.check_tokenizer(tokenizer)
         return model, tokenizer

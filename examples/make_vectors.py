@@ -1,0 +1,45 @@
+"""Compute the bundled reader's word vectors from an encoder's word-piece table, in GloVe's text format.
+
+python examples/make_vectors.py --output runs/bundled-vectors.txt
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+import torch
+import typer
+from torch.nn.functional import normalize
+from transformers import AutoModel, AutoTokenizer
+
+from hf_mpcn.atomic import whole_file
+
+GLOVE_SCALE = 0.5  # about the size of a number in GloVe 6B, which the readers' first weights suit
+
+
+def main(
+    output: Annotated[Path, typer.Option()] = Path("runs/bundled-vectors.txt"),
+    encoder: str = "google-bert/bert-base-uncased",
+    size: int = 128,
+) -> None:
+    """Centre and normalise the table's rows, and keep their `size` principal components."""
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
+    table = AutoModel.from_pretrained(encoder).get_input_embeddings().weight.detach().double()
+    pieces = {
+        index: piece
+        for piece, index in sorted(tokenizer.get_vocab().items(), key=lambda entry: entry[1])
+        if piece not in tokenizer.all_special_tokens and not piece.startswith("[unused")
+    }
+    rows = table[list(pieces)]
+    rows = normalize(rows - rows.mean(0), dim=1)
+    axes = torch.linalg.eigh(rows.T @ rows).eigenvectors.flip(1)[:, :size]
+    axes *= axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()  # the solver's signs differ between machines
+    vectors = normalize(rows @ axes, dim=1) * GLOVE_SCALE * size**0.5
+
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with whole_file(output) as path, path.open("w", encoding="utf-8") as file:
+        for piece, vector in zip(pieces.values(), vectors.tolist(), strict=True):
+            print(piece, *(f"{number:.4f}" for number in vector), file=file)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,22 @@
+# The reader inside the package. examples/make_vectors.py writes its vectors.
+model_type: mpcn
+config:
+  hidden_size: 64
+  num_perspectives: 8
+  exact_match: true
+  aligned_question: true
+  bidirectional_encoder: true
+  learned_affinity: true
+  skip_connections: true
+  self_attention: true
+  dropout: 0.15
+  inner_dropout: 0.15
+  locked_dropout: true
+  max_answer_len: 20
+arguments:
+  glove: runs/bundled-vectors.txt
+  word_pieces: true
+  num_train_epochs: 6
+  learning_rate: 0.003
+  warmup_steps: 0.02
+  max_grad_norm: 5
