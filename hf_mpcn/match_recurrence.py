@@ -23,9 +23,12 @@ def match_recurrence(
     `passage` and `question` are already projected to 5 * hidden: the attention's block, then the four gates'. Mixing
     projected question states equals projecting their mix, so one product with `recurrent` is all that a step needs.
     """
+    inputs = (passage, passage_mask, question, question_mask, recurrent, score, reverse)
+    if torch.jit.is_tracing():  # a trace would unroll the loop at one length
+        return torch.jit.script(plain_recurrence)(*inputs)
     on_cpu = recurrent.device.type == "cpu" and recurrent.dtype == torch.float32
-    fused = _fused_recurrence() if on_cpu and not torch.jit.is_tracing() else None
-    return (fused or plain_recurrence)(passage, passage_mask, question, question_mask, recurrent, score, reverse)
+    fused = _fused_recurrence() if on_cpu else None
+    return (fused or plain_recurrence)(*inputs)
 
 
 @functools.cache

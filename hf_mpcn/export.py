@@ -1,0 +1,113 @@
+"""A reader and its span decoder as one ONNX graph, traced from the model's own code."""
+
+import math
+import os
+import warnings
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer, PreTrainedConfig, PreTrainedTokenizerBase
+
+from .atomic import whole_folder
+from .extras import require_extra
+from .layers import MASKED
+from .modeling_reader import ReaderForQuestionAnswering
+from .spans import SpanOptions, best_spans
+from .windows import WindowEncoder
+
+OPSET = 17
+INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+OUTPUTS = ("first", "last", "probability", "no_answer")
+MODEL_TYPES = ("mpcn", "match_lstm")
+
+
+def export_onnx(model: str | os.PathLike[str], output: str | os.PathLike[str]) -> None:
+    """Write a reader, given by its folder or Hub name, to the new folder `output`: model.onnx and tokenizer.json."""
+    require_extra("onnx", "onnx")
+    with whole_folder(output) as folder:
+        reader, tokenizer = _load(os.fspath(model))
+        encoder = WindowEncoder(reader.config, tokenizer)
+        examples = encoder.encode(["Who?", "Who is it?"], ["It is a b.", "It is."])
+        inputs = encoder.collate([example.windows[0] for example in examples])
+        _trace(SpanFinder(reader), tuple(inputs[name] for name in INPUTS), folder / "model.onnx")
+        _describe(folder / "model.onnx", reader.config.piece_len)
+        # The pipeline's own copy, which never truncates or pads, and reads a literal "[SEP]" as text.
+        encoder.backend.save(str(folder / "tokenizer.json"), pretty=False)
+
+
+class SpanFinder(nn.Module):
+    """From encoded pairs to each row's best spans, as many as the pipeline sums, and its no-answer probability."""
+
+    def __init__(self, reader: ReaderForQuestionAnswering) -> None:
+        super().__init__()
+        self.reader, self.options = reader, SpanOptions.for_model(reader.config)
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> tuple[Tensor, ...]:
+        second = token_type_ids != 0
+        logits, _ = self.reader.read(input_ids, attention_mask != 0, second, with_attentions=False)
+        scores = logits.log_softmax(-1).masked_fill(logits == MASKED, -math.inf)  # (batch, 2, position)
+        start, end = scores.masked_fill(~second[:, None], -math.inf).unbind(1)
+        sums, first, last = best_spans(start, end, self.options.max_answer_len, self.options.candidates)
+        no_answer = scores.exp().masked_fill(second[:, None], 0).sum(-1).prod(1)  # [CLS] is all that is left
+        return first, last, sums.exp(), no_answer
+
+
+def _load(name: str) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
+    try:
+        kind = PreTrainedConfig.get_config_dict(name)[0].get("model_type")
+    except (OSError, ValueError) as error:
+        raise OSError(f"{name}: no readable config.json. Give a reader's folder or its name on the Hub.") from error
+    if kind not in MODEL_TYPES:
+        found = f"holds a {kind} model" if kind else "holds no model"
+        raise ValueError(f"{name} {found}. Only {' and '.join(MODEL_TYPES)} readers export to ONNX: give one of those.")
+    reader = AutoModelForQuestionAnswering.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+    tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    reader.config.check_tokenizer(tokenizer)
+    return reader.requires_grad_(False), tokenizer
+
+
+def _trace(graph: nn.Module, inputs: tuple[Tensor, ...], path: Path) -> None:
+    """With the TorchScript exporter, which keeps an LSTM's length dynamic and turns a scripted loop into a Loop."""
+    axes = {name: {0: "batch", 1: "length"} for name in INPUTS} | {name: {0: "batch"} for name in OUTPUTS}
+    operators: dict[str, Callable[..., Any]] = {"aten::mT": _transpose_matrices, "aten::unbind": _unbind}
+    with warnings.catch_warnings(action="ignore"), ExitStack() as cleanup:  # it warns of every Python `if` on a shape
+        for name, translate in operators.items():
+            torch.onnx.register_custom_op_symbolic(name, translate, OPSET)
+            cleanup.callback(torch.onnx.unregister_custom_op_symbolic, name, OPSET)
+        torch.onnx.export(
+            graph.eval(),
+            inputs,
+            str(path),
+            input_names=INPUTS,
+            output_names=OUTPUTS,
+            dynamic_axes=axes,
+            opset_version=OPSET,
+            dynamo=False,
+        )
+
+
+def _transpose_matrices(graph: Any, matrices: Any) -> Any:
+    """The exporter lacks `Tensor.mT`. The readers use it on tensors of three axes only."""
+    return graph.op("Transpose", matrices, perm_i=[0, 2, 1])
+
+
+def _unbind(graph: Any, tensor: Any, dim: Any, _outputs: int | None = None) -> Any:
+    """The exporter's own `unbind` passes a split size, with which ONNX infers one axis too many."""
+    axis = int(dim.node().t("value"))
+    if _outputs is None:
+        return graph.op("SplitToSequence", tensor, axis_i=axis, keepdims_i=0)
+    places = [graph.op("Constant", value_t=torch.tensor(place)) for place in range(_outputs)]
+    return [graph.op("Gather", tensor, place, axis_i=axis) for place in places]
+
+
+def _describe(path: Path, piece_len: int) -> None:
+    """Record the longest passage that the pipeline reads in one pass, as the graph does."""
+    import onnx
+
+    graph = onnx.load(path, load_external_data=False)  # past 2 GB, the weights are in files beside it
+    onnx.helper.set_model_props(graph, {"piece_len": str(piece_len)})
+    onnx.save(graph, path)

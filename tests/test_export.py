@@ -1,0 +1,128 @@
+import json
+import runpy
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from samples import ROWS
+from variants import MAIN_VARIANTS, build
+
+import hf_mpcn
+from hf_mpcn.export import export_onnx
+
+pytest.importorskip("onnx")
+pytest.importorskip("onnxruntime")
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "answer_onnx.py"
+Reader = runpy.run_path(str(EXAMPLE))["Reader"]
+
+PAIRS = [
+    *((row["question"], row["context"]) for row in ROWS),
+    ("Who?", "Bees"),
+    ("What is [SEP] or [CLS]?", "The ferry [SEP] carries [PAD] twelve [UNK] cars."),
+    ("the ferry " * 40 + "when does the bakery open?", ROWS[3]["context"]),
+    ("Who visits the café?", " \tThe “café” in 東京 isn’t open.\n"),
+    (ROWS[0]["question"], " ".join(row["context"] for row in ROWS)),
+]
+
+
+def exported(model, tokenizer, folder):
+    model.save_pretrained(folder / "reader")
+    tokenizer.save_pretrained(folder / "reader")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        export_onnx(folder / "reader", folder / "onnx")
+    assert not caught
+    return hf_mpcn.QuestionAnsweringPipeline(model, tokenizer), Reader(folder / "onnx"), folder / "onnx"
+
+
+def assert_same(found, expected):
+    assert found == expected | {"score": pytest.approx(expected["score"], rel=1e-3)}
+
+
+@pytest.fixture(scope="module", params=MAIN_VARIANTS)
+def both(request, glove_file, tmp_path_factory):
+    return exported(*build(request.param, glove_file), tmp_path_factory.mktemp("export"))
+
+
+@pytest.fixture(scope="module")
+def word_pieces(tmp_path_factory):
+    """A reader that spells every word letter by letter, so that most spans need widening."""
+    folder, letters = tmp_path_factory.mktemp("pieces"), "abcdefghijklmnopqrstuvwxyz"
+    numbers = np.random.default_rng(0)
+    words = [*letters, *(f"##{letter}" for letter in letters), *".,?[]"]
+    lines = [" ".join([word, *map(str, numbers.normal(size=8))]) for word in words]
+    (folder / "vectors.txt").write_text("\n".join(lines))
+    torch.manual_seed(0)
+    config = hf_mpcn.MPCNConfig(hidden_size=8, max_answer_len=6, piece_len=1200)
+    return exported(*hf_mpcn.from_glove(config, folder / "vectors.txt", word_pieces=True), folder)
+
+
+@pytest.mark.parametrize("abstain", [False, True])
+def test_the_example_gives_the_pipelines_answer(both, abstain):
+    pipeline, example, _ = both
+    for question, context in PAIRS:
+        assert_same(example(question, context, abstain), pipeline(question, context, handle_impossible_answer=abstain))
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_padded_batch_gives_the_models_probabilities(both, side):
+    pipeline, example, _ = both
+    questions, contexts = map(list, zip(*PAIRS[:11], strict=True))
+    batch = pipeline.tokenizer(questions, contexts, padding=True, padding_side=side, return_tensors="pt")
+    first, last, probability, no_answer = example.session.run(None, {name: batch[name].numpy() for name in batch})
+    with torch.no_grad():
+        start, end = (logits.softmax(-1).numpy() for logits in pipeline.model(**batch).to_tuple())
+    rows, cls = np.arange(len(questions)), batch["attention_mask"].argmax(1).numpy()
+    np.testing.assert_allclose(no_answer, start[rows, cls] * end[rows, cls], rtol=1e-3)
+    np.testing.assert_allclose(probability[:, 0], start[rows, first[:, 0]] * end[rows, last[:, 0]], rtol=1e-3)
+    best = pipeline(questions, contexts)
+    np.testing.assert_allclose(probability[:, 0], [answer["score"] for answer in best], rtol=1e-3)
+    assert np.count_nonzero(probability[-1]) == 1  # a passage of one word has one span
+
+
+def test_word_pieces_are_widened_and_summed(word_pieces):
+    pipeline, example, _ = word_pieces
+    for question, context in PAIRS:
+        assert_same(example(question, context), pipeline(question, context))
+
+
+def test_the_example_refuses_what_it_would_answer_differently(word_pieces):
+    pipeline, example, _ = word_pieces
+    full = ("the ferry carries twelve cars " * 48).strip()
+    assert example("Who?", full)["score"] == pytest.approx(pipeline("Who?", full)["score"], rel=1e-3)
+    with pytest.raises(ValueError, match="1,201 tokens, and this reader takes 1,200"):
+        example("Who?", full + ".")
+    for pair in [("Who?", " "), ("", "Bees")]:
+        with pytest.raises(ValueError, match="empty"):
+            example(*pair)
+
+
+def test_the_example_runs_without_torch_or_our_package(word_pieces):
+    pipeline, _, folder = word_pieces
+    assert sorted(path.name for path in folder.iterdir()) == ["model.onnx", "tokenizer.json"]
+    script = (
+        "import runpy, sys; sys.modules.update(dict.fromkeys(['torch', 'transformers', 'hf_mpcn', 'onnx']));"
+        "runpy.run_path(sys.argv.pop(1), run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", script, EXAMPLE, folder, *PAIRS[0]], capture_output=True, text=True)
+    assert done.stderr == ""
+    assert_same(json.loads(done.stdout), pipeline(*PAIRS[0]))
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [('{"model_type": "bert"}', "holds a bert model"), (None, "holds no model"), ("{", "no readable config")],
+)
+def test_anything_but_a_reader_is_refused_and_leaves_nothing(tmp_path, config, message):
+    (tmp_path / "model").mkdir()
+    if config:
+        (tmp_path / "model" / "config.json").write_text(config)
+    with pytest.raises((ValueError, OSError), match=message) as caught:
+        export_onnx(tmp_path / "model", tmp_path / "onnx")
+    assert "\n" not in str(caught.value)
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
