@@ -4,20 +4,24 @@ from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
 from transformers import initialization
 
 from .configuration_match_lstm import MatchLSTMConfig
 from .layers import gate_bias, lstm_step, masked_softmax, orthogonal_blocks
 from .match_recurrence import match_recurrence
 from .modeling_reader import ReaderForQuestionAnswering, Text
+from .products import Linear, product
 
 if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .configuration_reader import ReaderConfig  # noqa: F401
+    from .inputs import Pair  # noqa: F401
     from .lanes import LANES  # noqa: F401
     from .match_kernel import FusedRecurrence  # noqa: F401
     from .question_answering import QuestionAnsweringPipeline  # noqa: F401
+    from .spans import Answer  # noqa: F401
     from .tokenization_glove import GloveTokenizer  # noqa: F401
+    from .windows import Window  # noqa: F401
+    from .workers import run_on_cores  # noqa: F401
 
 
 class MatchDirection(nn.Module):
@@ -45,7 +49,7 @@ class MatchDirection(nn.Module):
     def forward(
         self, passage: Tensor, passage_mask: Tensor, question: Tensor, question_mask: Tensor, reverse: bool
     ) -> tuple[Tensor, Tensor]:
-        passage, question = linear(passage, self.passage, self.bias), linear(question, self.question)
+        passage, question = product(passage, self.passage.T, self.bias), product(question, self.question.T)
         return match_recurrence(passage, passage_mask, question, question_mask, self.recurrent, self.score, reverse)
 
 
@@ -54,7 +58,7 @@ class AnswerPointer(nn.Module):
 
     def __init__(self, hidden_size: int) -> None:
         super().__init__()
-        self.states = nn.Linear(2 * hidden_size, hidden_size)  # V and b^a
+        self.states = Linear(2 * hidden_size, hidden_size)  # V and b^a
         self.answer = nn.Linear(2 * hidden_size, hidden_size, bias=False)  # W^a
         self.score = nn.Linear(hidden_size, 1, bias=False)  # v
         self.gates = nn.Linear(4 * hidden_size, 8 * hidden_size)

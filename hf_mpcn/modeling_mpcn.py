@@ -12,8 +12,13 @@ from .perspectives import MultiPerspectiveMatching
 
 if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .configuration_reader import ReaderConfig  # noqa: F401
+    from .inputs import Pair  # noqa: F401
+    from .products import product  # noqa: F401
     from .question_answering import QuestionAnsweringPipeline  # noqa: F401
+    from .spans import Answer  # noqa: F401
     from .tokenization_glove import GloveTokenizer  # noqa: F401
+    from .windows import Window  # noqa: F401
+    from .workers import run_on_cores  # noqa: F401
 
 
 def relevancy_filter(passage: Tensor, question: Tensor, question_mask: Tensor) -> Tensor:

@@ -14,14 +14,15 @@ from safetensors import SafetensorError, safe_open
 from transformers import Trainer, TrainingArguments
 
 from ..configuration_reader import ReaderConfig
+from ..hub import check_access, publish, write_card
+from ..hub.folders import EVAL_RESULTS, RECORD, STATE, TRAIN_RESULTS, WEIGHTS
 from .arguments import RunArguments
 from .record import describe_run
 from .splits import Splits
 
 logger = logging.getLogger(__name__)
 
-WEIGHTS, STATE, RECORD = "model.safetensors", "trainer_state.json", "run.json"
-TRAIN_RESULTS, EVAL_RESULTS, PREDICTIONS = "train_results.json", "eval_results.json", "eval_predictions.json"
+PREDICTIONS = "eval_predictions.json"
 
 
 class OutputFolder:
@@ -29,6 +30,11 @@ class OutputFolder:
         """Refuse, before any slow work, a folder that cannot be written or that holds a finished run."""
         self.run, self.args, self.path = run, args, Path(args.output_dir or "")
         self.record: dict[str, Any] = {}
+        self.repo_id = args.hub_model_id or self.path.resolve().name
+        if run.publish and not args.do_train:
+            raise ValueError("--do_eval alone saves no reader for --push_to_hub. Use `hf-mpcn publish`.")
+        if run.publish:
+            check_access(self.repo_id, args.hub_token)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.path).close()
@@ -61,6 +67,8 @@ class OutputFolder:
                     f"{self.path} holds an unfinished run with another reader or other rows. Repeat its flags to "
                     "resume it, choose another --output_dir, or add --overwrite_output_dir."
                 )
+        caps = {"max_words": self.run.max_words, "max_eval_samples": self.run.max_eval_samples}
+        self.record |= caps | {"resumed": bool(whole)}
         self._wait()
         if self.args.should_save:
             for checkpoint in stale:
@@ -85,6 +93,10 @@ class OutputFolder:
             for name in (PREDICTIONS, EVAL_RESULTS):  # an earlier reader's
                 (self.path / name).unlink(missing_ok=True)
         self._write(files, trainer if training else None)
+        if self.run.publish:
+            private, token = self.args.hub_private_repo is not False, self.args.hub_token
+            url = publish(self.path, self.repo_id, private, token=token, revision=self.args.hub_revision)
+            logger.info("Published at %s", url)
 
     def _write(self, files: dict[str, Any], trainer: Trainer | None = None) -> None:
         """Write everything aside first, so that each file appears whole or not at all."""
@@ -96,6 +108,8 @@ class OutputFolder:
                 trainer.state.save_to_json(str(staged / STATE))
             for name, content in files.items():
                 (staged / name).write_text(json.dumps(content, indent=2) + "\n")
+            if trainer:
+                write_card(staged)
             for file in sorted(staged.iterdir(), key=lambda file: file.name == TRAIN_RESULTS):
                 file.replace(self.path / file.name)
 

@@ -1,0 +1,84 @@
+"""Shrink a finished run to a folder that fits in git or in a wheel."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import save_file
+
+from ..atomic import whole_folder
+from ..data.files import StrPath, read_text
+from ..data.rows import Row, read_rows
+from ..modeling_reader import TABLE
+from ..predicting import answer_rows
+from ..question_answering import QuestionAnsweringPipeline
+from ..scoring import score_predictions
+from .assembling import VECTORS, describe_vectors
+from .cards import split_notes, write_card
+from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, load_checkpoint, read_json, write_json
+
+# Given a `tokenizer_class` and no `auto_map`, transformers 5.2 loads a plain tokenizer. Given neither, it loads ours.
+_CODE_KEYS = ("auto_map", "custom_pipelines", "tokenizer_class")
+
+
+def keep(
+    run_folder: StrPath,
+    output: StrPath,
+    validation_file: StrPath,
+    notes: StrPath | None = None,
+    with_vectors: bool = False,
+) -> dict[str, float]:
+    """Write the run's reader in float16, without code, and with a card of the rounded weights' scores. Return those.
+
+    The frozen table and the tokenizer are left for `assemble` to make again, unless `with_vectors` is set.
+    """
+    run_folder = Path(run_folder)
+    model, tokenizer = load_checkpoint(run_folder)
+    run = read_json(run_folder / RECORD)
+    if not run:
+        raise ValueError(f"{run_folder} has no {RECORD}. Give the --output_dir of a finished run_squad.py.")
+    if not with_vectors and (model.config.train_word_vectors == "all" or not run["vectors"]):
+        raise ValueError(f"{run_folder}: its word vectors did not come unchanged from a file. Add --with_vectors.")
+    rows, prose = read_rows(validation_file), read_text(notes).replace("\r\n", "\n") if notes else ""
+    split_notes(prose)  # a mistake in them is found before the slow work
+    with whole_folder(output) as staged:
+        weights = {name: tensor.half() for name, tensor in model.state_dict().items() if with_vectors or name != TABLE}
+        model.load_state_dict(weights, strict=False)
+        scores = _score(model, tokenizer, rows)
+
+        save_file(weights, staged / WEIGHTS, metadata={"format": "pt"})
+        model.config.save_pretrained(staged)
+        if with_vectors:
+            _save_compact(tokenizer, staged)
+        else:
+            write_json(staged / VECTORS, describe_vectors(model, tokenizer, run))
+        _remove_code(staged)
+
+        copy_records(run_folder, staged)
+        run |= {"validation_data": Path(validation_file).name, "max_eval_samples": None, "rounded": True}
+        run["rows"]["validation"] = len(rows)
+        write_json(staged / RECORD, run)
+        write_json(staged / EVAL_RESULTS, {f"eval_{name}": value for name, value in scores.items()})
+        write_card(staged, prose)
+    return scores
+
+
+def _score(model: Any, tokenizer: Any, rows: list[Row]) -> dict[str, float]:
+    answers = answer_rows(QuestionAnsweringPipeline(model, tokenizer), rows, any(not row.answers for row in rows))
+    predictions = {row.id: answer["answer"] for row, answer in zip(rows, answers, strict=True)}
+    return score_predictions(predictions, {row.id: [answer.text for answer in row.answers] for row in rows})
+
+
+def _save_compact(tokenizer: Any, folder: Path) -> None:
+    tokenizer.save_pretrained(folder)
+    file = folder / "tokenizer.json"
+    file.write_text(json.dumps(read_json(file), ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
+
+
+def _remove_code(folder: Path) -> None:
+    """Copies beside the package would go stale. The next save puts the files and these keys back."""
+    for file in folder.glob("*.py"):
+        file.unlink()
+    for file in (folder / CONFIG, *folder.glob("tokenizer_config.json")):
+        settings = read_json(file)
+        write_json(file, {key: value for key, value in settings.items() if key not in _CODE_KEYS})
