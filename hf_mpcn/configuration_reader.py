@@ -57,7 +57,8 @@ class ReaderConfig(PreTrainedConfig):
         values = {name: kwargs.pop(name, getattr(self, name)) for name in fields}
         # With this key, `pipeline()` demands trust_remote_code even where the package is installed.
         kwargs.pop("custom_pipelines", None)
-        super().__init__(**{"pad_token_id": PAD_ID} | kwargs)
+        kwargs.setdefault("pad_token_id", PAD_ID)
+        super().__init__(**kwargs)
         for name, value in values.items():
             setattr(self, name, value)
         self.check_pieces()

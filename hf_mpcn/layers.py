@@ -8,6 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import relu
 from transformers import initialization
 
+from .products import Linear
+
 MASKED = -1e4  # vanishes in a softmax, and twice it still fits in float16
 
 # Threads that share a batch each set their own, so that a seed still fixes the run.
@@ -94,7 +96,7 @@ class BottleneckLSTM(nn.Module):
 
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
-        self.projection = nn.Linear(input_size, 2 * hidden_size)
+        self.projection = Linear(input_size, 2 * hidden_size)
         self.lstm = MaskedLSTM(2 * hidden_size, hidden_size)
 
     def forward(self, parts: Sequence[Tensor], mask: Tensor) -> Tensor:
@@ -111,7 +113,7 @@ class Alignment(nn.Module):
 
     def __init__(self, input_size: int, size: int) -> None:
         super().__init__()
-        self.projection = nn.Linear(input_size, size)
+        self.projection = Linear(input_size, size)
 
     def forward(self, passage: Tensor, question: Tensor) -> Tensor:
         return relu(self.projection(passage)) @ relu(self.projection(question)).mT  # (batch, passage, question)
@@ -123,7 +125,7 @@ class SelfAttention(nn.Module):
     def __init__(self, hidden_size: int, bottleneck: bool, dropout: Dropout) -> None:
         super().__init__()
         self.dropout = dropout
-        self.queries_and_keys = nn.Linear(2 * hidden_size, 2 * hidden_size, bias=False)
+        self.queries_and_keys = Linear(2 * hidden_size, 2 * hidden_size, bias=False)
         self.lstm = bilstm(4 * hidden_size, hidden_size, bottleneck)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:

@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from .lanes import LANES, TILE, at_least, at_most, load, load_tile, store, total, zero_tile, zeros
+from .products import product
 
 try:  # transformers lets a checkpoint's code import an optional package only inside a `try`
     from numba import njit
@@ -251,7 +252,7 @@ class FusedRecurrence(torch.autograd.Function):
         d_passage = d_passage.flatten(2)
         d_question = torch.cat([d_keys, attention.mT @ d_passage[:, :, size:]], dim=-1)
         earlier = pad(states, (0, 0, -1, 1) if ctx.reverse else (0, 0, 1, -1))
-        d_recurrent = earlier.flatten(0, 1).T @ d_passage.flatten(0, 1)
+        d_recurrent = product(earlier.flatten(0, 1).T, d_passage.flatten(0, 1))
         return d_passage, d_question, d_recurrent, d_score.sum(0), None, None, None
 
 

@@ -1,5 +1,6 @@
 """What both readers share: splitting the pair, word features, the encoder, the loss and safe loading."""
 
+import warnings
 from typing import Any, NamedTuple
 
 import torch
@@ -14,6 +15,7 @@ from .layers import MASKED, Alignment, Dropout, MaskedLSTM, SelfAttention, atten
 from .tokenization_glove import UNKNOWN_ID
 
 TABLE = "embeddings.weight"
+FLAG = 5.0  # an exact match weighs as much as a whole GloVe vector; at 1, training is slow to notice it
 
 
 class Text(NamedTuple):
@@ -126,8 +128,8 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         if self.config.exact_match:
             same = passage_ids[:, :, None] == question_ids[:, None, :]
             same = (same & passage_mask[:, :, None] & question_mask[:, None, :]).to(passage[0].dtype)
-            passage.append(same.amax(2)[:, :, None])
-            question.append(same.amax(1)[:, :, None])
+            passage.append(FLAG * same.amax(2)[:, :, None])
+            question.append(FLAG * same.amax(1)[:, :, None])
         question_encoder = self.encoder if self.config.share_encoder else self.question_encoder
         return (
             Text(passage_mask, passage[0], self.encoder(passage, passage_mask)),
@@ -171,9 +173,10 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         source = pretrained_model_name_or_path
         wants_info = kwargs.pop("output_loading_info", False)
         try:
-            model, info = super().from_pretrained(source, *args, output_loading_info=True, **kwargs)
+            loaded: Any = super().from_pretrained(source, *args, output_loading_info=True, **kwargs)
         except SafetensorError as error:
             raise OSError(f"{source}: model.safetensors is cut short or damaged ({error}). Copy it again.") from error
+        model, info = loaded
         missing = sorted(info["missing_keys"])
         if missing == [TABLE]:
             raise OSError(f"{source} holds no word vectors. Add them with `hf-mpcn assemble {source} --glove ...`.")
@@ -181,6 +184,15 @@ class ReaderForQuestionAnswering(PreTrainedModel):
             raise OSError(f"{source}: the weights lack {', '.join(missing)}, which this config needs.")
         model._freeze_vectors()
         return (model, info) if wants_info else model
+
+    def push_to_hub(self, *args: Any, **kwargs: Any) -> str:
+        """Upload as usual, and say that the repo cannot answer until it has the tokenizer too."""
+        warnings.warn(
+            "This uploads the reader without its tokenizer. Call `tokenizer.push_to_hub` too, or send both at once "
+            "with `hf-mpcn publish`.",
+            stacklevel=2,
+        )
+        return super().push_to_hub(*args, **kwargs)
 
 
 def _run_of_positions(first: Tensor, length: Tensor, multiple: int) -> tuple[Tensor, Tensor]:

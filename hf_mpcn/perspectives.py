@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from .layers import inverse_norm
+from .products import product
 
 
 class MultiPerspectiveMatching(nn.Module):
@@ -45,7 +46,7 @@ def _match(passage: Tensor, question: Tensor, end: Tensor, squares: Tensor, ques
 
     best = _max_over_question((passage @ each.flatten(1, 2).mT).unflatten(2, (-1, count)))
     products = torch.cat([passage @ full.mT, best, passage @ mean.mT], dim=-1)
-    return products * inverse_norm(passage.square() @ all_squares.T)
+    return products * inverse_norm(product(passage.square(), all_squares.T))
 
 
 def _max_over_question(products: Tensor) -> Tensor:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer, pipelines
 
+from .configuration_match_lstm import MatchLSTMConfig
+from .configuration_mpcn import MPCNConfig
 from .modeling_match_lstm import MatchLSTMForQuestionAnswering
 from .modeling_mpcn import MPCNForQuestionAnswering
 from .question_answering import QuestionAnsweringPipeline
@@ -16,8 +18,7 @@ TASK = "question-answering"
 def register() -> None:
     """Make the Auto classes and `pipeline()` know us, and every checkpoint carry its code."""
     GloveTokenizer.register_for_auto_class()
-    for model in (MPCNForQuestionAnswering, MatchLSTMForQuestionAnswering):
-        config = model.config_class
+    for config, model in ((MPCNConfig, MPCNForQuestionAnswering), (MatchLSTMConfig, MatchLSTMForQuestionAnswering)):
         AutoConfig.register(config.model_type, config, exist_ok=True)
         AutoModelForQuestionAnswering.register(config, model, exist_ok=True)
         AutoTokenizer.register(config, GloveTokenizer, exist_ok=True)

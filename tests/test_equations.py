@@ -11,6 +11,7 @@ from torch.testing import assert_close
 import hf_mpcn
 from hf_mpcn import match_kernel
 from hf_mpcn.match_recurrence import plain_recurrence
+from hf_mpcn.products import product
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float64, 1e-10), (torch.float32, 1e-4)])
@@ -97,3 +98,13 @@ def test_float32_on_a_cpu_takes_the_kernel(dtype, calls, glove_file, monkeypatch
     model, tokenizer = hf_mpcn.from_glove(hf_mpcn.MatchLSTMConfig(hidden_size=4), glove_file)
     model.to(dtype)(**tokenizer("Who?", "The bees.", return_tensors="pt"))
     assert len(seen) == calls
+
+
+@pytest.mark.parametrize("layout", ["rows", "columns", "strided"])
+def test_large_products_equal_torchs(layout):
+    torch.manual_seed(0)
+    left, bias = torch.randn(9, 70, 120, requires_grad=True), torch.randn(130, requires_grad=True)
+    right = {"rows": torch.randn(120, 130), "columns": torch.randn(130, 120).T, "strided": torch.randn(120, 260)[:, ::2]}
+    inputs, upstream = (left, right[layout].requires_grad_(), bias), torch.randn(9, 70, 130)
+    outputs = product(*inputs), left @ right[layout] + bias
+    assert_close(*([out, *torch.autograd.grad(out, inputs, upstream)] for out in outputs), atol=1e-3, rtol=1e-4)

@@ -28,7 +28,7 @@ class Evaluation:
     def __call__(self, output: EvalPrediction) -> dict[str, float]:
         if not isinstance(getattr(output, "inputs", None), list):
             raise ValueError('Evaluation needs include_for_metrics=["inputs"] and eval_do_concat_batches=False.')
-        logits = {}
+        logits: dict[bytes, np.ndarray] = {}
         for batch, (start, end, *_) in zip(output.inputs, output.predictions, strict=True):  # type: ignore[arg-type]
             logits.update(zip(map(_key, batch), np.stack([start, end], axis=1), strict=True))
         found = find_answers(self.examples, (logits[key] for key in self.keys), self.options)

@@ -19,7 +19,9 @@ CONFIGS = {config.model_type: config for config in (MPCNConfig, MatchLSTMConfig)
 
 def load_reader(run: RunArguments) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
     """The checkpoint in `--model_name_or_path`, or else the recipe's reader, new, on the vectors in `--glove`."""
-    overrides = _parse_overrides(run.config_overrides) | ({"no_answer": True} if run.version_2_with_negative else {})
+    overrides = _parse_overrides(run.config_overrides)
+    if run.version_2_with_negative:
+        overrides["no_answer"] = True
     if source := run.model_name_or_path:
         _config_class(AutoConfig.from_pretrained(source, trust_remote_code=False).model_type, overrides, source)
         needs_no_answer = overrides.pop("no_answer", False)
