@@ -124,12 +124,12 @@ class SelfAttention(nn.Module):
 
     def __init__(self, hidden_size: int, bottleneck: bool, dropout: Dropout) -> None:
         super().__init__()
-        self.dropout = dropout
+        self.dropout, self.scale = dropout, hidden_size**-0.5
         self.queries_and_keys = Linear(2 * hidden_size, 2 * hidden_size, bias=False)
         self.lstm = bilstm(4 * hidden_size, hidden_size, bottleneck)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         dropped = self.dropout(states)
         queries, keys = self.queries_and_keys(dropped).chunk(2, dim=-1)
-        gathered = attention(queries @ keys.mT, mask) @ dropped
+        gathered = attention(queries * self.scale @ keys.mT, mask) @ dropped
         return states + self.lstm([dropped, gathered], mask)

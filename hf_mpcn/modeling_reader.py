@@ -15,7 +15,6 @@ from .layers import MASKED, Alignment, Dropout, MaskedLSTM, SelfAttention, atten
 from .tokenization_glove import UNKNOWN_ID
 
 TABLE = "embeddings.weight"
-FLAG = 5.0  # an exact match weighs as much as a whole GloVe vector; at 1, training is slow to notice it
 
 
 class Text(NamedTuple):
@@ -128,8 +127,8 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         if self.config.exact_match:
             same = passage_ids[:, :, None] == question_ids[:, None, :]
             same = (same & passage_mask[:, :, None] & question_mask[:, None, :]).to(passage[0].dtype)
-            passage.append(FLAG * same.amax(2)[:, :, None])
-            question.append(FLAG * same.amax(1)[:, :, None])
+            passage.append(same.amax(2)[:, :, None])
+            question.append(same.amax(1)[:, :, None])
         question_encoder = self.encoder if self.config.share_encoder else self.question_encoder
         return (
             Text(passage_mask, passage[0], self.encoder(passage, passage_mask)),
