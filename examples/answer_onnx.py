@@ -6,6 +6,7 @@ python examples/answer_onnx.py reader-onnx "When does the bakery open?" "The bak
 import argparse
 import json
 import sys
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -44,11 +45,12 @@ class Reader:
 
         # Spans widen to whole words, and those that then coincide add their probabilities.
         scores: dict[tuple[int, int], float] = defaultdict(float)
-        words, shift = passage.word_ids, len(asked) + 2  # [CLS] question [SEP]
+        words: list[Any] = passage.word_ids
+        offsets, shift = passage.offsets, len(asked) + 2  # [CLS] question [SEP]
         for first, last, probability in zip(firsts, lasts, probabilities, strict=True):
             if probability > 0:
-                start = passage.word_to_chars(words[first - shift])[0]
-                end = passage.word_to_chars(words[last - shift])[1]
+                start = offsets[bisect_left(words, words[first - shift])][0]
+                end = offsets[bisect_right(words, words[last - shift]) - 1][1]
                 scores[start, end] += probability
         if handle_impossible_answer and no_answer > 0:
             scores[0, 0] = no_answer

@@ -1,0 +1,1 @@
+"""Speed and accuracy measurements. `python -m benchmarks --help` lists the speed sections."""

@@ -1,0 +1,114 @@
+"""What the sections share: the data, the readers and a scratch folder. Each is made when first needed."""
+
+import argparse
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from transformers import AutoConfig, pipeline
+
+from hf_mpcn import QuestionAnsweringPipeline, from_glove
+from hf_mpcn.data.rows import Row, read_rows
+from hf_mpcn.data.vectors import read_vectors
+from hf_mpcn.export import export_onnx
+from hf_mpcn.training.recipe import read_recipe
+
+PAPERS = ("mpcn-paper", "match-lstm-paper")
+READERS = (*PAPERS, "mpcn", "match-lstm", "bundled")
+
+
+class Setting:
+    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
+        self.quick: bool = args.quick
+        self.old: Path | None = args.old
+        self.bundled: Path = args.bundled.resolve()
+        self.data: Path = args.data.resolve()
+        self.scratch = scratch
+        self.rounds = self.size(3, 1)
+        self.max_words = 2000 if self.quick else None
+        self.dev_file = self._find("squad/dev-v1.1.json*")
+        self.train_file = self.dev_file if self.quick else self._find("squad/train-v1.1.json*")
+        self.vectors = self._find("glove/*100d*")
+        self._readers: dict[str, QuestionAnsweringPipeline] = {}
+
+    def size(self, full: int, quick: int) -> int:
+        return quick if self.quick else full
+
+    @cached_property
+    def dev(self) -> list[Row]:
+        return read_rows(self.dev_file)
+
+    @cached_property
+    def train(self) -> list[Row]:
+        return read_rows(self.train_file)
+
+    @cached_property
+    def paragraphs(self) -> list[list[Row]]:
+        """The dev rows of each passage."""
+        rows: dict[str, list[Row]] = {}
+        for row in self.dev:
+            rows.setdefault(row.context, []).append(row)
+        return list(rows.values())
+
+    def shared(self, turn: int) -> list[Row]:
+        """Every question on every 16th passage, in dev order. Each round has other passages."""
+        return [row for rows in self.paragraphs[turn :: self.size(16, 700)] for row in rows]
+
+    def distinct(self, turn: int, count: int) -> list[Row]:
+        """One question on each of `count` passages, from all over dev. Four rounds of up to 500 share none."""
+        return [rows[-1] for rows in self.paragraphs[turn :: len(self.paragraphs) // count][:count]]
+
+    def reader(self, name: str) -> QuestionAnsweringPipeline:
+        """The bundled reader, or a recipe's with untrained weights, which take the same time."""
+        if name not in self._readers:
+            self._readers[name] = (
+                load_pipeline(self.bundled) if name == "bundled" else self.untrained(name, self.vectors)
+            )
+        return self._readers[name]
+
+    def untrained(self, recipe_name: str, vectors: Path) -> QuestionAnsweringPipeline:
+        recipe = read_recipe(recipe_name)
+        config: Any = AutoConfig.for_model(recipe.model_type, **recipe.config)
+        return QuestionAnsweringPipeline(*from_glove(config, vectors, max_words=self.max_words), device="cpu")
+
+    def saved(self, name: str) -> Path:
+        if name == "bundled":
+            return self.bundled
+        if not (folder := self.scratch / name).exists():
+            self.reader(name).save_pretrained(folder)
+        return folder
+
+    def exported(self, name: str) -> Path:
+        if not (folder := self.scratch / f"{name}-onnx").exists():
+            export_onnx(self.saved(name), folder)
+        return folder
+
+    @cached_property
+    def vectors_300d(self) -> Path:
+        """The most frequent 20,000 words, with random numbers."""
+        words = read_vectors(self.vectors, self.size(20_000, 500)).words
+        numbers = np.random.default_rng(0).normal(0, 0.4, (500, 300))
+        texts = [" ".join(f"{number:.5f}" for number in row) for row in numbers]
+        path = self.scratch / "synthetic-300d.txt"
+        path.write_text("".join(f"{word} {texts[index % 500]}\n" for index, word in enumerate(words)), encoding="utf-8")
+        return path
+
+    def _find(self, pattern: str) -> Path:
+        """The largest match, since notes may lie beside the data."""
+        if not (paths := list(self.data.glob(pattern))):
+            raise FileNotFoundError(f"{self.data} holds no {pattern}. Add it, or give another --data.")
+        return max(paths, key=lambda path: path.stat().st_size)
+
+
+def load_pipeline(model: str | Path) -> Any:
+    return pipeline("question-answering", model=str(model), device="cpu")  # type: ignore[call-overload]
+
+
+def columns(rows: Sequence[Row]) -> tuple[list[str], list[str]]:
+    return [row.question for row in rows], [row.context for row in rows]
+
+
+def ask_all(reader: QuestionAnsweringPipeline, rows: Sequence[Row]) -> Any:
+    return reader(*columns(rows))
