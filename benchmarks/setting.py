@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from transformers import AutoConfig, pipeline
+from transformers import pipeline
 
 from hf_mpcn import QuestionAnsweringPipeline, from_glove
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.data.vectors import read_vectors
 from hf_mpcn.export import export_onnx
-from hf_mpcn.training.recipe import read_recipe
+from hf_mpcn.training.readers import recipe_config
 
 PAPERS = ("mpcn-paper", "match-lstm-paper")
 READERS = (*PAPERS, "mpcn", "match-lstm", "bundled")
@@ -69,8 +69,7 @@ class Setting:
         return self._readers[name]
 
     def untrained(self, recipe_name: str, vectors: Path) -> QuestionAnsweringPipeline:
-        recipe = read_recipe(recipe_name)
-        config: Any = AutoConfig.for_model(recipe.model_type, **recipe.config)
+        config = recipe_config(recipe_name)
         return QuestionAnsweringPipeline(*from_glove(config, vectors, max_words=self.max_words), device="cpu")
 
     def saved(self, name: str) -> Path:

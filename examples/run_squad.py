@@ -20,9 +20,10 @@ def main() -> None:
     set_seed(args.seed)
 
     splits = training.load_splits(run, args)
-    model, tokenizer = training.load_reader(run)
+    model, tokenizer = training.starting_reader(run)
     training.share_batches(model)
     features = training.Features(model.config, tokenizer)
+    rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed)
     caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
     held_out = training.Evaluation(splits.held_out, features, run.version_2_with_negative)
 
@@ -31,7 +32,7 @@ def main() -> None:
         args=args,
         processing_class=tokenizer,
         data_collator=features,
-        train_dataset=features.for_training(splits.train, *caps),
+        train_dataset=features.for_training(rows, *caps),
         eval_dataset=held_out.dataset,
         compute_metrics=held_out,
         callbacks=[training.RunKeeper(args, len(splits.held_out))],

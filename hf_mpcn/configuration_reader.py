@@ -81,7 +81,9 @@ class ReaderConfig(PreTrainedConfig):
 
     def check_pieces(self) -> None:
         if self.piece_overlap >= self.piece_len:
-            raise ValueError(f"`piece_overlap` is {self.piece_overlap}, but must be below `piece_len`, {self.piece_len}.")
+            raise ValueError(
+                f"`piece_overlap` is {self.piece_overlap}, but must be below `piece_len`, {self.piece_len}."
+            )
 
     def check_tokenizer(self, tokenizer: PreTrainedTokenizerBase) -> None:
         """Refuse a tokenizer whose ids would pick other words' vectors."""

@@ -10,11 +10,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer, PreTrainedConfig, PreTrainedTokenizerBase
 
 from .atomic import whole_folder
 from .extras import require_extra
 from .layers import MASKED
+from .loading import load_reader
 from .modeling_reader import ReaderForQuestionAnswering
 from .spans import SpanOptions, best_spans
 from .windows import WindowEncoder
@@ -22,18 +22,17 @@ from .windows import WindowEncoder
 OPSET = 17
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 OUTPUTS = ("first", "last", "probability", "no_answer")
-MODEL_TYPES = ("mpcn", "match_lstm")
 
 
 def export_onnx(model: str | os.PathLike[str], output: str | os.PathLike[str]) -> None:
     """Write a reader, given by its folder or Hub name, to the new folder `output`: model.onnx and tokenizer.json."""
     require_extra("onnx", "onnx")
     with whole_folder(output) as folder:
-        reader, tokenizer = _load(os.fspath(model))
+        reader, tokenizer = load_reader(model, dtype=torch.float32)
         encoder = WindowEncoder(reader.config, tokenizer)
         examples = encoder.encode(["Who?", "Who is it?"], ["It is a b.", "It is."])
         inputs = encoder.collate([example.windows[0] for example in examples])
-        _trace(SpanFinder(reader), tuple(inputs[name] for name in INPUTS), folder / "model.onnx")
+        _trace(SpanFinder(reader.requires_grad_(False)), tuple(inputs[name] for name in INPUTS), folder / "model.onnx")
         _describe(folder / "model.onnx", reader.config.piece_len)
         # The pipeline's own copy, which never truncates or pads, and reads a literal "[SEP]" as text.
         encoder.backend.save(str(folder / "tokenizer.json"), pretty=False)
@@ -54,20 +53,6 @@ class SpanFinder(nn.Module):
         sums, first, last = best_spans(start, end, self.options.max_answer_len, self.options.candidates)
         no_answer = scores.exp().masked_fill(second[:, None], 0).sum(-1).prod(1)  # [CLS] is all that is left
         return first, last, sums.exp(), no_answer
-
-
-def _load(name: str) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
-    try:
-        kind = PreTrainedConfig.get_config_dict(name)[0].get("model_type")
-    except (OSError, ValueError) as error:
-        raise OSError(f"{name}: no readable config.json. Give a reader's folder or its name on the Hub.") from error
-    if kind not in MODEL_TYPES:
-        found = f"holds a {kind} model" if kind else "holds no model"
-        raise ValueError(f"{name} {found}. Only {' and '.join(MODEL_TYPES)} readers export to ONNX: give one of those.")
-    reader = AutoModelForQuestionAnswering.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
-    tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    reader.config.check_tokenizer(tokenizer)
-    return reader.requires_grad_(False), tokenizer
 
 
 def _trace(graph: nn.Module, inputs: tuple[Tensor, ...], path: Path) -> None:

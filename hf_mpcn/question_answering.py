@@ -53,6 +53,8 @@ class QuestionAnsweringPipeline(Pipeline):
     def __init__(self, model: Any, tokenizer: Any = None, task: str = "question-answering", **kwargs: Any) -> None:
         if tokenizer is None:
             raise ValueError("The question-answering pipeline needs the model's tokenizer. Pass tokenizer=.")
+        if hasattr(model.config, "check_tokenizer"):
+            model.config.check_tokenizer(tokenizer)
         batch_size = kwargs.pop("batch_size", None)  # the base class would keep it from _sanitize_parameters
         super().__init__(model=model.eval(), tokenizer=tokenizer, task=task, **kwargs)
         self._forward_params = self._sanitize_parameters(batch_size=batch_size)[1]

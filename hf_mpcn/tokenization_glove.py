@@ -61,6 +61,15 @@ class GloveTokenizer(PreTrainedTokenizerFast):
         roles = dict(zip(("pad_token", "unk_token", "cls_token", "sep_token"), SPECIAL_TOKENS, strict=True))
         return cls(tokenizer_object=backend, split_special_tokens=True, **roles)
 
+    @classmethod
+    def convert_to_native_format(cls, trust_remote_code: bool = False, **kwargs: Any) -> Any:
+        if not kwargs.get("tokenizer_file"):
+            raise OSError(
+                f"{kwargs.get('name_or_path')} has no tokenizer.json. Save the reader's tokenizer there too or, for a "
+                "reader that was kept without its vectors, run `hf-mpcn assemble`."
+            )
+        return super().convert_to_native_format(trust_remote_code, **kwargs)
+
     def save_pretrained(self, *args: Any, **kwargs: Any) -> tuple[str, ...]:
         # Otherwise the last call's truncation and padding are saved, and other runtimes apply them.
         self.backend_tokenizer.no_truncation()

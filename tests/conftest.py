@@ -27,7 +27,7 @@ def real_data():
 def glove_file(tmp_path_factory):
     """Random 16-number vectors for the words of the sample articles, and a few more."""
     texts = [text for context, pairs in ARTICLES.values() for text in (context, *dict(pairs))]
-    words = re.findall(r"\w+|\S", " ".join(texts).lower()) + "a b c d e f do n't 's stop red green blue".split()
+    words = [*re.findall(r"\w+|\S", " ".join([*texts, "a b c d e f do stop red green blue"]).lower()), "n't", "'s"]
     numbers = random.Random(0)
     lines = [" ".join([word, *(f"{numbers.gauss(0, 0.6):.4f}" for _ in range(16))]) for word in dict.fromkeys(words)]
     path = tmp_path_factory.mktemp("vectors") / "vectors.txt"

@@ -121,7 +121,7 @@ def test_loading_the_bare_folder_names_assemble(kept):
 
 
 def test_wrong_folders_are_refused(kept, glove_file, dev, tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"no config\.json"):
+    with pytest.raises(ValueError, match=r"config\.json|neither a folder"):
         assemble(tmp_path / "nothing", glove_file, tmp_path / "whole")
     with pytest.raises(ValueError, match="Load it as it is"):
         assemble(tmp_path / "run", glove_file, tmp_path / "whole")

@@ -104,7 +104,11 @@ def test_float32_on_a_cpu_takes_the_kernel(dtype, calls, glove_file, monkeypatch
 def test_large_products_equal_torchs(layout):
     torch.manual_seed(0)
     left, bias = torch.randn(9, 70, 120, requires_grad=True), torch.randn(130, requires_grad=True)
-    right = {"rows": torch.randn(120, 130), "columns": torch.randn(130, 120).T, "strided": torch.randn(120, 260)[:, ::2]}
+    right = {
+        "rows": torch.randn(120, 130),
+        "columns": torch.randn(130, 120).T,
+        "strided": torch.randn(120, 260)[:, ::2],
+    }
     inputs, upstream = (left, right[layout].requires_grad_(), bias), torch.randn(9, 70, 130)
     outputs = product(*inputs), left @ right[layout] + bias
     assert_close(*([out, *torch.autograd.grad(out, inputs, upstream)] for out in outputs), atol=1e-3, rtol=1e-4)

@@ -116,7 +116,7 @@ def test_the_example_runs_without_torch_or_our_package(word_pieces):
 
 @pytest.mark.parametrize(
     ("config", "message"),
-    [('{"model_type": "bert"}', "holds a bert model"), (None, "holds no model"), ("{", "no readable config")],
+    [('{"model_type": "bert"}', "holds a bert model"), (None, "folder that holds config"), ("{", "not a valid JSON")],
 )
 def test_anything_but_a_reader_is_refused_and_leaves_nothing(tmp_path, config, message):
     (tmp_path / "model").mkdir()

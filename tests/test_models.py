@@ -37,7 +37,9 @@ def assert_rows_are_independent(model, tokenizer, questions, contexts, **padding
 def test_padding_and_other_rows_change_nothing(name, side, glove_file):
     rows = [ROWS[0], UNKNOWN_WORDS, ROWS[5], ROWS[8]]
     texts = [row["question"] for row in rows], [row["context"] for row in rows]
-    assert_rows_are_independent(*build(name, glove_file), *texts, padding="max_length", max_length=70, padding_side=side)
+    assert_rows_are_independent(
+        *build(name, glove_file), *texts, padding="max_length", max_length=70, padding_side=side
+    )
 
 
 @main_variants

@@ -69,7 +69,18 @@ def test_the_best_held_out_checkpoint_is_kept(flags, out):
 
 
 def test_accumulation_gives_the_same_update(flags, tmp_path):
-    step = ["--recipe", "mpcn-paper", "--max_steps", 1, "--max_train_samples", 4, "--optim", "sgd", "--learning_rate", 1]
+    step = [
+        "--recipe",
+        "mpcn-paper",
+        "--max_steps",
+        1,
+        "--max_train_samples",
+        4,
+        "--optim",
+        "sgd",
+        "--learning_rate",
+        1,
+    ]
     for size in (4, 2):
         sizes = ["--per_device_train_batch_size", size, "--gradient_accumulation_steps", 4 // size]
         run_squad(*flags, *step, *sizes, "--output_dir", tmp_path / str(size))

@@ -52,7 +52,9 @@ def test_word_pieces_are_used_only_on_request():
 
 
 def test_pairs_overflow_and_a_literal_sep():
-    batch = TOKENIZER("stop", "[SEP] do do", max_length=7, stride=1, truncation="only_second", return_overflowing_tokens=True)
+    batch = TOKENIZER(
+        "stop", "[SEP] do do", max_length=7, stride=1, truncation="only_second", return_overflowing_tokens=True
+    )
     assert [" ".join(batch.tokens(window)) for window in range(2)] == [
         "[CLS] stop [SEP] [ sep ] [SEP]",
         "[CLS] stop [SEP] ] do do [SEP]",

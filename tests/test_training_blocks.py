@@ -85,7 +85,9 @@ def test_sharing_a_batch_between_cores_keeps_the_gradients_and_the_seed(name, gl
 
     def gradients():
         torch.manual_seed(0)
-        return torch.autograd.grad(model(**batch).loss, [weight for weight in model.parameters() if weight.requires_grad])
+        return torch.autograd.grad(
+            model(**batch).loss, [weight for weight in model.parameters() if weight.requires_grad]
+        )
 
     threads, whole = torch.get_num_threads(), gradients()
     training.share_batches(model)
@@ -105,3 +107,22 @@ def test_muon_evens_out_singular_values_and_keeps_the_direction(shape):
     result = _orthogonalise(matrix).float()
     assert 0.6 < torch.linalg.svdvals(result).min() < torch.linalg.svdvals(result).max() < 1.3
     assert torch.cosine_similarity(result.flatten(), matrix.flatten(), dim=0) > 0.9
+
+
+@given(st.integers(0, 10_000))
+def test_augmented_rows_keep_their_answers_and_stay_in_their_article(seed):
+    rows = [
+        Row(f"{title}{n}", title, "?", f"It is {title}{n % 7}.", (Answer(f"{title}{n % 7}", 6),))
+        for title in "xy"
+        for n in range(14)
+    ]
+    assert training.augment(rows, 0, 0, seed) == rows
+    augmented = training.augment(rows, 1, 1, seed)
+    for old, new in zip(rows, augmented, strict=False):
+        ((text, start),) = new.answers
+        assert text == old.answers[0].text == new.context[start : start + len(text)]
+        assert set(new.context) & set("xy") == {old.title}
+    assert sum("\n" in new.context for new in augmented) > 14 and len(augmented) > len(rows) + 14
+    originals = {f"{old.id}-mismatched": old for old in rows}
+    for new in augmented[len(rows) :]:
+        assert not new.answers and new.title in new.context and new.context != originals[new.id].context

@@ -14,9 +14,10 @@ from ..atomic import whole_folder
 from ..data.files import StrPath
 from ..data.vectors import read_vectors
 from ..glove import from_glove
+from ..loading import load_reader_config
 from ..modeling_reader import TABLE, ReaderForQuestionAnswering
 from ..tokenization_glove import SPECIAL_TOKENS
-from .folders import WEIGHTS, copy_records, load_config, read_json
+from .folders import WEIGHTS, copy_records, read_json
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ DIGEST_ROWS = 1000  # the most frequent words, which a trimmed copy has too
 def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
     """Write a whole checkpoint to `output`, from a kept reader and a Stanford name or a file of its vectors."""
     folder = Path(folder)
-    config, vectors = load_config(folder), read_json(folder / VECTORS)
+    config, vectors = load_reader_config(folder), read_json(folder / VECTORS)
     if not vectors:
         raise ValueError(f"{folder} has no {VECTORS}, so it was not kept without its vectors. Load it as it is.")
     with whole_folder(output) as staged:

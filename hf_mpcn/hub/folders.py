@@ -4,11 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer, PreTrainedTokenizerBase
-
-from ..configuration_reader import ReaderConfig
-from ..modeling_reader import ReaderForQuestionAnswering
-
 WEIGHTS, CONFIG, CARD = "model.safetensors", "config.json", "README.md"
 STATE, RECORD = "trainer_state.json", "run.json"
 TRAIN_RESULTS, EVAL_RESULTS = "train_results.json", "eval_results.json"
@@ -37,23 +32,3 @@ def copy_records(source: Path, target: Path) -> None:
         if content := read_json(source / name):
             local_paths = {"best_model_checkpoint": None} if name == STATE else {}
             write_json(target / name, content | local_paths)
-
-
-def load_config(folder: Path) -> ReaderConfig:
-    if not (folder / CONFIG).is_file():
-        raise FileNotFoundError(f"{folder} is not a reader's folder: it has no {CONFIG}.")
-    config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    if not isinstance(config, ReaderConfig):
-        raise ValueError(f"{folder} holds a {config.model_type} model, and this is for MPCN and Match-LSTM readers.")
-    return config
-
-
-def load_checkpoint(folder: Path) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
-    """A whole reader and its own tokenizer, on the installed code."""
-    load_config(folder)
-    model = AutoModelForQuestionAnswering.from_pretrained(folder, trust_remote_code=False)
-    if not (folder / "tokenizer.json").is_file():
-        raise FileNotFoundError(f"{folder} holds no tokenizer. Add it with `tokenizer.save_pretrained`.")
-    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    model.config.check_tokenizer(tokenizer)
-    return model, tokenizer

@@ -9,13 +9,14 @@ from safetensors.torch import save_file
 from ..atomic import whole_folder
 from ..data.files import StrPath, read_text
 from ..data.rows import Row, read_rows
+from ..loading import load_reader
 from ..modeling_reader import TABLE
 from ..predicting import answer_rows
 from ..question_answering import QuestionAnsweringPipeline
 from ..scoring import score_predictions
 from .assembling import VECTORS, describe_vectors
 from .cards import split_notes, write_card
-from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, load_checkpoint, read_json, write_json
+from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, read_json, write_json
 
 # Given a `tokenizer_class` and no `auto_map`, transformers 5.2 loads a plain tokenizer. Given neither, it loads ours.
 _CODE_KEYS = ("auto_map", "custom_pipelines", "tokenizer_class")
@@ -33,7 +34,7 @@ def keep(
     The frozen table and the tokenizer are left for `assemble` to make again, unless `with_vectors` is set.
     """
     run_folder = Path(run_folder)
-    model, tokenizer = load_checkpoint(run_folder)
+    model, tokenizer = load_reader(run_folder)
     run = read_json(run_folder / RECORD)
     if not run:
         raise ValueError(f"{run_folder} has no {RECORD}. Give the --output_dir of a finished run_squad.py.")

@@ -10,8 +10,9 @@ from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from ..data.files import StrPath
+from ..loading import load_reader
 from .cards import UNNAMED, write_card
-from .folders import CARD, copy_records, load_checkpoint
+from .folders import CARD, copy_records
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def publish(
     with tempfile.TemporaryDirectory() as name:
         # Saved afresh, so that nothing else in the folder can be sent, and nothing that a checkpoint needs is missing.
         staged = Path(name)
-        for part in load_checkpoint(folder):
+        for part in load_reader(folder):
             part.save_pretrained(staged)
         copy_records(folder, staged)
         if not (staged / CARD).exists():

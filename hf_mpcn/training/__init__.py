@@ -1,13 +1,14 @@
 """Building blocks for training a reader with the stock `Trainer`. examples/run_squad.py puts them together."""
 
 from .arguments import RunArguments, parse_arguments
+from .augmentation import augment
 from .callbacks import RunKeeper
 from .cores import share_batches, use_cores
 from .evaluation import Evaluation
 from .features import Features
 from .optimization import set_optimizer
 from .output import OutputFolder
-from .readers import load_reader
+from .readers import starting_reader
 from .splits import Splits, load_splits
 
 __all__ = [
@@ -17,10 +18,11 @@ __all__ = [
     "RunArguments",
     "RunKeeper",
     "Splits",
-    "load_reader",
+    "augment",
     "load_splits",
     "parse_arguments",
     "set_optimizer",
     "share_batches",
+    "starting_reader",
     "use_cores",
 ]

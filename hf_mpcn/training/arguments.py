@@ -51,6 +51,8 @@ class RunArguments:
     max_train_passage_len: int | None = _flag(None, "Drop training rows whose passage has more tokens.")
     max_train_question_len: int | None = _flag(None, "Drop training rows whose question has more tokens.")
     cut_long_questions: bool = _flag(False, "Cut those questions short instead.")
+    joined_share: float = _flag(0.0, "Set this share of training passages among their neighbours.")
+    mismatched_share: float = _flag(0.0, "Also ask this share of training questions of a passage with no answer.")
 
     epoch_decay: float = _flag(1.0, "Multiply a constant learning rate by this after each epoch.")
     muon: bool = _flag(False, "Orthogonalise the updates of weight matrices (Muon); Adam trains the rest.")
@@ -64,8 +66,8 @@ class RunArguments:
         for name, value in vars(self).items():
             if name.startswith(("max_", "num_")) and value is not None and value < 1:
                 raise ValueError(f"--{name} is {value}, but must be 1 or more.")
-        if not 0 <= self.held_out_share <= 0.5:
-            raise ValueError(f"--held_out_share is {self.held_out_share}, but must be from 0 to 0.5.")
+            if name.endswith("_share") and not 0 <= value <= (most := 0.5 if name == "held_out_share" else 1):
+                raise ValueError(f"--{name} is {value}, but must be from 0 to {most}.")
         if self.dataset_name and self.train_file:
             raise ValueError("Give --dataset_name or --train_file, not both.")
         if not (self.dataset_name or self.train_file):

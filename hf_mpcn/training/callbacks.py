@@ -23,7 +23,9 @@ class RunKeeper(TrainerCallback):
             logger.info("%d held-out rows are too few to choose a checkpoint by, so the last is kept.", held_out_rows)
             args.load_best_model_at_end = False
 
-    def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **given: Any) -> None:
+    def on_epoch_begin(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **given: Any
+    ) -> None:
         sampler = given["train_dataloader"].batch_sampler
         sampler = getattr(sampler, "batch_sampler", sampler).sampler  # several processes wrap it once more
         if isinstance(sampler, LengthGroupedSampler):  # left alone, it draws from the generator that dropout uses

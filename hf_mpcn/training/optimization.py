@@ -35,12 +35,12 @@ class Muon(torch.optim.AdamW):
     """
 
     def __init__(self, model: torch.nn.Module, **options: Any) -> None:
-        matrices, others = [], []
+        groups: list[dict[str, Any]] = [{"params": []}, {"params": [], "weight_decay": 0.0}]
         for name, weight in model.named_parameters():
             if weight.requires_grad:
                 is_matrix = weight.ndim == 2 and min(weight.shape) > 2 and not name.startswith("embeddings")
-                (matrices if is_matrix else others).append(weight)
-        super().__init__([{"params": matrices}, {"params": others, "weight_decay": 0.0}], **options)
+                groups[0 if is_matrix else 1]["params"].append(weight)
+        super().__init__(groups, **options)
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -48,8 +48,8 @@ class Muon(torch.optim.AdamW):
         matrices = sorted((weight for weight in group["params"] if weight.grad is not None), key=lambda w: -w.numel())
         on_cpu = all(weight.device.type == "cpu" for weight in matrices)
         for weight in matrices:
-            self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-            self.state[weight].setdefault("step", torch.zeros(()))  # AdamW looks for one when it is loaded
+            if not self.state[weight]:  # AdamW looks for a step in any state that it loads
+                self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.zeros(())}
 
         def move(weight: Tensor) -> None:
             assert weight.grad is not None

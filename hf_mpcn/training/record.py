@@ -3,6 +3,7 @@
 import os
 import platform
 import shlex
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +45,10 @@ def processor_name(device_type: str = "cpu") -> str:
 
 def _public(name: str | None) -> str | None:
     """A Hub name as it is, and of a local path only its last part."""
-    is_path = name and (os.path.exists(name) or os.path.isabs(name))  # noqa: PTH110, PTH117  # never raises
-    return Path(name).resolve().name if name and is_path else name
+    path = Path(name or "")
+    # A member of a zip is no file, but its parent is.
+    is_local = name and (path.is_absolute() or os.path.lexists(path) or zipfile.is_zipfile(path.parent))
+    return path.resolve().name if is_local else name
 
 
 def _public_flags(flags: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ config:
   learned_affinity: true
   skip_connections: true
   self_attention: true
+  bottleneck: true
   dropout: 0.15
   inner_dropout: 0.15
   locked_dropout: true
@@ -17,6 +18,7 @@ arguments:
   glove: runs/bundled-vectors.txt
   word_pieces: true
   num_train_epochs: 6
-  learning_rate: 0.003
+  muon: true
+  learning_rate: 0.01
   warmup_steps: 0.02
   max_grad_norm: 5

@@ -8,12 +8,14 @@ config:
   share_encoder: true
   skip_connections: true
   self_attention: true
+  bottleneck: true
   dropout: 0.15
   inner_dropout: 0.15
   locked_dropout: true
   max_answer_len: 15
 arguments:
   num_train_epochs: 6
-  learning_rate: 0.003
+  muon: true
+  learning_rate: 0.01
   warmup_steps: 0.02
   max_grad_norm: 5
