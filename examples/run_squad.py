@@ -40,7 +40,9 @@ def main() -> None:
     results = {}
     if args.do_train:
         training.set_optimizer(trainer, run)
-        results = trainer.train(resume_from_checkpoint=output.start(model.config, splits)).metrics
+        checkpoint = output.start(model.config, splits)
+        with training.cores_lent_to_workers():
+            results = trainer.train(resume_from_checkpoint=checkpoint).metrics
 
     validation = training.Evaluation(splits.validation, features, run.version_2_with_negative)
     scores = validation.score(trainer) if splits.validation else {}

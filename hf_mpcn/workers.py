@@ -2,8 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 import torch
@@ -13,6 +15,7 @@ Result = TypeVar("Result")
 
 _pools: dict[int, ThreadPoolExecutor] = {}
 _lock = threading.Lock()
+_lent: ContextVar[int] = ContextVar("lent", default=0)
 
 
 def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inline_one: bool = True) -> list[Result]:
@@ -34,10 +37,28 @@ def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inli
     return list(pool.map(run, items))
 
 
+def core_count() -> int:
+    return _lent.get() or torch.get_num_threads()
+
+
+@contextmanager
+def cores_lent_to_workers() -> Iterator[None]:
+    """Run this thread's own operations on one core. After each, torch's other threads would spin on the workers'."""
+    cores = torch.get_num_threads()
+    _pool()
+    lent = _lent.set(core_count())
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(cores)
+        _lent.reset(lent)
+
+
 def _pool() -> ThreadPoolExecutor | None:
     """None where torch has one thread. That holds inside a worker, so nested calls cannot deadlock."""
     with _lock:
-        cores = torch.get_num_threads()
+        cores = core_count()
         if cores > 1 and cores not in _pools:
             _pools[cores] = _start_pool(cores)
         return _pools.get(cores)

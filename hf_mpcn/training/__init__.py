@@ -1,5 +1,6 @@
 """Building blocks for training a reader with the stock `Trainer`. examples/run_squad.py puts them together."""
 
+from ..workers import cores_lent_to_workers
 from .arguments import RunArguments, parse_arguments
 from .augmentation import augment
 from .callbacks import RunKeeper
@@ -19,6 +20,7 @@ __all__ = [
     "RunKeeper",
     "Splits",
     "augment",
+    "cores_lent_to_workers",
     "load_splits",
     "parse_arguments",
     "set_optimizer",

@@ -13,10 +13,10 @@ from torch import Tensor
 
 from ..layers import dropout_generator
 from ..modeling_reader import ReaderForQuestionAnswering
-from ..workers import run_on_cores
+from ..workers import core_count, run_on_cores
 
 FEWEST_ROWS = 4  # a smaller share of a batch is not worth a core
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
 
 
 def use_cores(threads: int | None = None) -> None:
@@ -28,6 +28,7 @@ def use_cores(threads: int | None = None) -> None:
     if platform.libc_ver()[0] == "glibc":  # by default it returns large blocks, and each step faults them in again
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        mallopt(_M_TOP_PAD, 1 << 27)  # more than a worker's heap holds, so that none is returned
         mallopt(_M_MMAP_MAX, 0)
 
 
@@ -49,7 +50,7 @@ def share_batches(model: ReaderForQuestionAnswering) -> None:
 
 def _read_in_shares(model: ReaderForQuestionAnswering, *batch: Tensor, with_attentions: bool) -> Any:
     read = functools.partial(type(model).read, model, with_attentions=with_attentions)
-    count = min(torch.get_num_threads(), len(batch[0]) // FEWEST_ROWS)
+    count = min(core_count(), len(batch[0]) // FEWEST_ROWS)
     if count < 2 or with_attentions or batch[0].device.type != "cpu":
         return read(*batch)
     seeds = torch.randint(1 << 62, (count,)).tolist() if model.training else [0] * count

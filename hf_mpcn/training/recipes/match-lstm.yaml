@@ -16,6 +16,8 @@ config:
 arguments:
   num_train_epochs: 6
   muon: true
-  learning_rate: 0.01
+  learning_rate: 0.008
+  weight_decay: 0.05
+  per_device_train_batch_size: 64
   warmup_steps: 0.02
   max_grad_norm: 5
