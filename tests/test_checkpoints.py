@@ -3,11 +3,12 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoConfig, AutoModelForQuestionAnswering, pipeline
+from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer, pipeline
 from variants import VARIANTS, build
 
 import hf_mpcn
@@ -131,3 +132,14 @@ def test_configs_compare_by_our_fields_and_catch_typos(reader, folder):
     assert "question-answering" in json.loads((folder / "config.json").read_text())["custom_pipelines"]
     with pytest.raises(ValueError, match="Did you mean `hidden_size`"):
         config(hiden_size=3)
+
+
+@pytest.mark.parametrize("name", ["mpcn-paper", "mpcn-everything", "match_lstm-paper", "match_lstm-everything"])
+def test_a_checkpoint_of_format_1_gives_its_saved_logits(name):
+    folder = Path(__file__).parent / "checkpoints" / name
+    expected = json.loads((folder / "expected.json").read_text())
+    batch = AutoTokenizer.from_pretrained(folder)(*expected["pair"], return_tensors="pt")
+    output = AutoModelForQuestionAnswering.from_pretrained(folder)(**batch)
+    assert batch["input_ids"][0].tolist() == expected["input_ids"]
+    for key in ("start_logits", "end_logits"):
+        assert output[key][0].tolist() == pytest.approx(expected[key], abs=1e-4)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from hf_mpcn.workers import run_on_cores
+from hf_mpcn.workers import core_count, cores_lent_to_workers, run_on_cores
 
 
 @pytest.fixture(autouse=True)
@@ -64,3 +64,11 @@ def test_a_forked_child_starts_its_own_pool():
     child.start()
     child.join(20)
     assert child.exitcode == 0
+
+
+def test_lent_cores_still_serve_the_workers_and_come_back():
+    together = threading.Barrier(3, timeout=10)
+    with cores_lent_to_workers():
+        assert sorted(run_on_cores(lambda _: together.wait(), range(3))) == [0, 1, 2]
+        assert (torch.get_num_threads(), core_count()) == (1, 3)
+    assert torch.get_num_threads() == 3

@@ -13,10 +13,13 @@ config:
   dropout: 0.15
   inner_dropout: 0.15
   locked_dropout: true
+  word_dropout: 0.03
   max_answer_len: 20
 arguments:
   glove: runs/bundled-vectors.txt
   word_pieces: true
+  joined_share: 0.06
+  mismatched_share: 0.15
   num_train_epochs: 6
   muon: true
   learning_rate: 0.008
