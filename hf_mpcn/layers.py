@@ -17,7 +17,7 @@ dropout_generator: ContextVar[torch.Generator | None] = ContextVar("dropout_gene
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
-    return scores.masked_fill(~mask, MASKED).softmax(-1)
+    return (scores + (~mask).to(scores.dtype) * MASKED).softmax(-1)  # faster than masked_fill, forward and back
 
 
 def attention(scores: Tensor, key_mask: Tensor) -> Tensor:

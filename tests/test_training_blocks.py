@@ -10,6 +10,7 @@ from variants import MAIN_VARIANTS, build
 
 from hf_mpcn import training
 from hf_mpcn.data.rows import Answer, Row, read_rows
+from hf_mpcn.training import sharing
 from hf_mpcn.training.features import token_span
 from hf_mpcn.training.optimization import _orthogonalise
 from hf_mpcn.training.splits import hold_out
@@ -78,7 +79,8 @@ def test_flags_override_a_recipe_file_which_overrides_the_defaults(tmp_path):
 
 
 @pytest.mark.parametrize("name", MAIN_VARIANTS)
-def test_sharing_a_batch_between_cores_keeps_the_gradients_and_the_seed(name, glove_file, tmp_path):
+def test_sharing_a_batch_between_cores_keeps_the_gradients_and_the_seed(name, glove_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(sharing, "PART_TOKENS", 70)
     model, tokenizer = build(name, glove_file)
     features = training.Features(model.config, tokenizer)
     batch = features(features.for_training(read_rows(write_rows(tmp_path / "rows.jsonl"))[:9]))
@@ -90,10 +92,13 @@ def test_sharing_a_batch_between_cores_keeps_the_gradients_and_the_seed(name, gl
         )
 
     threads, whole = torch.get_num_threads(), gradients()
+    expected = model(**batch)
     training.share_batches(model)
     torch.set_num_threads(2)
     try:
         torch.testing.assert_close(gradients(), whole, atol=1e-4, rtol=1e-4)
+        with torch.no_grad():
+            torch.testing.assert_close(dict(model(**batch)), dict(expected))
         model.train()
         torch.testing.assert_close(gradients(), gradients(), atol=0, rtol=0)
     finally:

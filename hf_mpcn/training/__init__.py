@@ -4,12 +4,13 @@ from ..workers import cores_lent_to_workers
 from .arguments import RunArguments, parse_arguments
 from .augmentation import augment
 from .callbacks import RunKeeper
-from .cores import share_batches, use_cores
+from .cores import use_cores
 from .evaluation import Evaluation
 from .features import Features
 from .optimization import set_optimizer
 from .output import OutputFolder
 from .readers import starting_reader
+from .sharing import share_batches
 from .splits import Splits, load_splits
 
 __all__ = [

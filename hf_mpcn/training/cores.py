@@ -1,21 +1,13 @@
-"""Training on all of a CPU's cores."""
+"""Set a process up for training on a CPU."""
 
 import contextlib
 import ctypes
-import functools
 import os
 import platform
 from pathlib import Path
-from typing import Any
 
 import torch
-from torch import Tensor
 
-from ..layers import dropout_generator
-from ..modeling_reader import ReaderForQuestionAnswering
-from ..workers import core_count, run_on_cores
-
-FEWEST_ROWS = 4  # a smaller share of a batch is not worth a core
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
 
 
@@ -38,42 +30,3 @@ def _cores() -> int:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, -(-quota // period))
     return cores
-
-
-def share_batches(model: ReaderForQuestionAnswering) -> None:
-    """Have each core read some rows of every CPU batch, forward and backward. The gradients are the whole batch's.
-
-    The matrices of these readers are too small for torch's own threads, which split each product.
-    """
-    model.read = functools.partial(_read_in_shares, model)  # type: ignore[method-assign]
-
-
-def _read_in_shares(model: ReaderForQuestionAnswering, *batch: Tensor, with_attentions: bool) -> Any:
-    read = functools.partial(type(model).read, model, with_attentions=with_attentions)
-    count = min(core_count(), len(batch[0]) // FEWEST_ROWS)
-    if count < 2 or with_attentions or batch[0].device.type != "cpu":
-        return read(*batch)
-    seeds = torch.randint(1 << 62, (count,)).tolist() if model.training else [0] * count
-
-    def read_share(index: int) -> Tensor:
-        dropout_generator.set(torch.Generator().manual_seed(seeds[index]))  # threads would race for the global one
-        return read(*(tensor.tensor_split(count)[index] for tensor in batch))[0]
-
-    shares = run_on_cores(read_share, range(count))
-    weights = [weight for weight in model.parameters() if weight.requires_grad]
-    return _Join.apply(shares, *weights), None
-
-
-class _Join(torch.autograd.Function):
-    """Concatenates the shares' logits, and runs their backward passes side by side."""
-
-    @staticmethod
-    def forward(ctx: Any, shares: list[Tensor], *weights: Tensor) -> Tensor:
-        ctx.shares, ctx.weights = shares, weights
-        return torch.cat(ctx.shares)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        pairs = list(zip(ctx.shares, gradient.tensor_split(len(ctx.shares)), strict=True))
-        gradients = run_on_cores(lambda pair: torch.autograd.grad(pair[0], ctx.weights, pair[1]), pairs)
-        return None, *(functools.reduce(torch.add, parts) for parts in zip(*gradients, strict=True))

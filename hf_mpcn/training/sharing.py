@@ -1,0 +1,89 @@
+"""Run each CPU batch as small parts, side by side. The loss and its gradients are the whole batch's.
+
+These readers' matrices are too small for torch's threads, which split each product. A part also has less padding than
+its batch, and is done with its backward pass before the next begins, so memory does not grow with the batch.
+"""
+
+import functools
+from types import MethodType
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers.modeling_outputs import QuestionAnsweringModelOutput
+
+from ..layers import dropout_generator
+from ..modeling_reader import ReaderForQuestionAnswering
+from ..workers import core_count, run_on_cores
+
+PART_TOKENS = 10_000  # about 1 GB of activations; smaller parts are slower
+FEWEST_ROWS = 4  # a smaller part is not worth a core
+
+
+def share_batches(model: ReaderForQuestionAnswering) -> None:
+    """Make the model read a Trainer's labelled batches in parts. While it trains, it then returns the loss alone."""
+    model.forward = MethodType(_forward, model)  # type: ignore[method-assign]
+
+
+def _forward(
+    model: ReaderForQuestionAnswering,
+    input_ids: Tensor,
+    attention_mask: Tensor | None = None,
+    token_type_ids: Tensor | None = None,
+    start_positions: Tensor | None = None,
+    end_positions: Tensor | None = None,
+    output_attentions: bool | None = None,
+    return_dict: bool | None = None,
+) -> Any:
+    forward = functools.partial(type(model).forward, model)
+    batch: tuple[Any, ...] = (input_ids, attention_mask, token_type_ids, start_positions, end_positions)
+    if output_attentions or return_dict is False or not input_ids.is_cpu or any(tensor is None for tensor in batch):
+        return forward(*batch, output_attentions=output_attentions, return_dict=return_dict)
+    parts = _parts((batch[1] * batch[2]).sum(1))
+    weights = [weight for weight in model.parameters() if weight.requires_grad and torch.is_grad_enabled()]
+    seeds = torch.randint(1 << 62, (len(parts),)).tolist() if model.training else [0] * len(parts)
+
+    def read(index: int) -> tuple[Any, Tensor, tuple[Tensor, ...]]:
+        seeded = dropout_generator.set(torch.Generator().manual_seed(seeds[index]))  # threads would race for torch's
+        output: Any = forward(*(tensor[parts[index]] for tensor in batch), return_dict=True)
+        dropout_generator.reset(seeded)
+        loss = output.loss * len(parts[index]) / len(input_ids)
+        with torch.autocast("cpu", enabled=False):
+            return output, loss.detach(), torch.autograd.grad(loss, weights) if weights else ()
+
+    outputs, losses, gradients = zip(*run_on_cores(read, range(len(parts))), strict=True)
+    loss: Any = sum(losses)
+    if weights:
+        totals = [functools.reduce(torch.add, each) for each in zip(*gradients, strict=True)]
+        return QuestionAnsweringModelOutput(loss=_KnownGradients.apply(loss, totals, *weights))
+    order = torch.cat(parts).argsort()
+    logits: dict[str, Any] = {
+        name: torch.cat([output[name] for output in outputs])[order] for name in ("start_logits", "end_logits")
+    }
+    return QuestionAnsweringModelOutput(loss=loss, **logits)
+
+
+def _parts(lengths: Tensor) -> list[Tensor]:
+    """Row numbers, longest passage first. Parts shrink by halves, since oneDNN compiles a kernel for each shape."""
+    rows, parts = lengths.argsort(descending=True, stable=True), []
+    share = max(FEWEST_ROWS, -(-len(rows) // core_count()))
+    while len(rows):
+        size, longest = share, int(lengths[rows[0]])
+        while size > 1 and size * longest > PART_TOKENS:
+            size //= 2
+        parts.append(rows[:size])
+        rows = rows[size:]
+    return parts
+
+
+class _KnownGradients(torch.autograd.Function):
+    """Hands gradients that are already computed to `backward`, and so to accumulation and to other processes."""
+
+    @staticmethod
+    def forward(ctx: Any, loss: Tensor, gradients: list[Tensor], *weights: Tensor) -> Tensor:
+        ctx.gradients = gradients
+        return loss.clone()
+
+    @staticmethod
+    def backward(ctx: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, *(gradient * scale for gradient in ctx.gradients)
