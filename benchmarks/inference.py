@@ -58,7 +58,7 @@ def _many(setting: Setting, textbooks: dict[str, Textbook]) -> Entries:
 
 def _one(setting: Setting, textbooks: dict[str, Textbook]) -> Entries:
     entries: Entries = {}
-    pick = partial(setting.distinct, count=setting.size(40, 2))
+    pick = partial(setting.distinct, count=setting.size(150, 2))
     for name in READERS:
         contestant = on_rows(partial(_ask_each, setting.reader(name)), pick)
         entries[f"`{name}` in our pipeline"] = contestant, ONE_TARGET if name in PAPERS else None

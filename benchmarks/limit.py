@@ -16,16 +16,15 @@ def gigaflops(setting: Setting) -> dict[str, float]:
     """The rate of torch's BLAS and of oneDNN, which runs the LSTMs. On some CPUs they differ by a factor of two."""
     size = setting.size(1024, 128)
     left, right = torch.randn(4 * size, size), torch.randn(size, size)
-    image = left.view(1, -1, 64, size).permute(0, 3, 1, 2)  # channels last, so that nothing is copied
     products: dict[str, Callable[[], object]] = {
         "torch.mm": lambda: left @ right,
-        "oneDNN": lambda: torch.mkldnn_convolution(image, right[:, :, None, None], None, (0, 0), (1, 1), (1, 1), 1),
+        "oneDNN": lambda: torch.ops.mkldnn._linear_pointwise(left, right, None, "none", [], ""),
     }
     work = 2 * left.numel() * size / 1e9
-    contestants = {name: repeated(product, work) for name, product in products.items()}
+    contestants = {name: repeated(multiply, work) for name, multiply in products.items()}
     return {name: sample.rate for name, sample in race(contestants, ROUNDS).items()}
 
 
 def run(setting: Setting) -> None:
-    note = f"A float32 product of 4096×1024 by 1024×1024, {ROUNDS} rounds. oneDNN computes it as a 1×1 convolution."
+    note = f"A float32 product of 4096×1024 by 1024×1024, {ROUNDS} rounds."
     print_table("The limit", note, ["Library", "GFLOP/s"], gigaflops(setting).items())

@@ -51,8 +51,8 @@ def _match(passage: Tensor, question: Tensor, end: Tensor, squares: Tensor, ques
 
 def _max_over_question(products: Tensor) -> Tensor:
     """(batch, passage, question, perspectives) without its question axis."""
-    if not products.requires_grad:
+    if torch.jit.is_tracing():  # ONNX fixes a pool's size
         return products.amax(2)
-    # Pooling finds the winners' indices, which the backward pass needs, several times faster than `max`.
+    # Pooling is several times faster than `amax` on this layout, forward and back.
     pooled = nn.functional.max_pool2d(products.permute(0, 3, 1, 2), (1, products.shape[2]))
     return pooled[..., 0].mT

@@ -4,23 +4,34 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
-_AVAILABLE = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+AVAILABLE = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+FASTER = AVAILABLE and "AMD" in getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
 _WORTHWHILE = 8_000_000  # multiplications; a smaller product takes less time than preparing oneDNN does
 
 
 def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
     """`left @ right + bias`, for a matrix `right`."""
     plain = torch.jit.is_tracing() or torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu")
-    suited = _AVAILABLE and not plain and left.is_cpu and left.dtype == right.dtype == torch.float32
+    suited = FASTER and not plain and left.is_cpu and left.dtype == right.dtype == torch.float32
     if suited and left.numel() * right.shape[1] >= _WORTHWHILE:
-        return _Product.apply(left.flatten(0, -2), right, bias).unflatten(0, left.shape[:-1])
+        return _Product.apply(left.reshape(-1, len(right)), right, bias).view(*left.shape[:-1], -1)
     return nn.functional.linear(left, right.T, bias)
 
 
 class Linear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         return product(input, self.weight.T, self.bias)
+
+
+class FastDenseLayers(TorchFunctionMode):
+    """Within this block, on this thread, any model's plain dense layers use `product`. The model is not changed."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is nn.functional.linear and not kwargs and type(args[1]) is nn.Parameter and args[1].ndim == 2:
+            return product(args[0], args[1].T, *args[2:])
+        return func(*args, **kwargs or {})
 
 
 class _Product(torch.autograd.Function):

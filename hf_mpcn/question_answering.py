@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import torch
 from transformers import Pipeline
 
 from .inputs import Pair, in_chunks, read_inputs
+from .products import FASTER, FastDenseLayers
 from .spans import Answer, SpanOptions, empty_answer, find_answers, rank_answers
 from .windows import Example, Window, WindowEncoder, batches_by_length, position_limit
 from .workers import run_on_cores
@@ -150,7 +152,8 @@ class QuestionAnsweringPipeline(Pipeline):
         """The (windows, 2, positions) start and end logits of one batch."""
         inputs = {name: tensor.to(self.device) for name, tensor in self._encoder.collate(windows).items()}
         try:
-            output = self.model(**inputs)
+            with FastDenseLayers() if FASTER and not self._encoder.piece_len else nullcontext():
+                output = self.model(**inputs)
         except (IndexError, RuntimeError) as error:
             length = max(map(len, windows))
             if length > position_limit(self.model.config):  # not refused up front: relative positions go further

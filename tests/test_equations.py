@@ -9,9 +9,8 @@ from samples import ROWS
 from torch.testing import assert_close
 
 import hf_mpcn
-from hf_mpcn import match_kernel
+from hf_mpcn import match_kernel, products
 from hf_mpcn.match_recurrence import plain_recurrence
-from hf_mpcn.products import product
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float64, 1e-10), (torch.float32, 1e-4)])
@@ -101,7 +100,8 @@ def test_float32_on_a_cpu_takes_the_kernel(dtype, calls, glove_file, monkeypatch
 
 
 @pytest.mark.parametrize("layout", ["rows", "columns", "strided"])
-def test_large_products_equal_torchs(layout):
+def test_large_products_equal_torchs(layout, monkeypatch):
+    monkeypatch.setattr(products, "FASTER", products.AVAILABLE)
     torch.manual_seed(0)
     left, bias = torch.randn(9, 70, 120, requires_grad=True), torch.randn(130, requires_grad=True)
     right = {
@@ -110,5 +110,15 @@ def test_large_products_equal_torchs(layout):
         "strided": torch.randn(120, 260)[:, ::2],
     }
     inputs, upstream = (left, right[layout].requires_grad_(), bias), torch.randn(9, 70, 130)
-    outputs = product(*inputs), left @ right[layout] + bias
+    outputs = products.product(*inputs), left @ right[layout] + bias
     assert_close(*([out, *torch.autograd.grad(out, inputs, upstream)] for out in outputs), atol=1e-3, rtol=1e-4)
+
+
+@pytest.mark.skipif(not products.AVAILABLE, reason="needs oneDNN")
+def test_any_models_dense_layers_can_take_the_fast_product(monkeypatch):
+    monkeypatch.setattr(products, "FASTER", True)
+    layer, inputs = torch.nn.Linear(120, 130), torch.randn(9, 70, 120)
+    with products.FastDenseLayers(), torch.profiler.profile() as profile:
+        fast = layer(inputs).relu()
+    assert "mkldnn::_linear_pointwise" in [event.name for event in profile.events()]
+    assert_close(fast, layer(inputs).relu(), atol=1e-5, rtol=0)
