@@ -25,7 +25,7 @@ def main() -> None:
     features = training.Features(model.config, tokenizer)
     rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed)
     caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
-    held_out = training.Evaluation(splits.held_out, features, run.version_2_with_negative)
+    held_out = training.Evaluation(splits.held_out, features)
 
     trainer = Trainer(
         model=model,
@@ -40,11 +40,11 @@ def main() -> None:
     results = {}
     if args.do_train:
         training.set_optimizer(trainer, run)
-        checkpoint = output.start(model.config, splits)
+        checkpoint = output.start(model, splits)
         with training.cores_lent_to_workers():
             results = trainer.train(resume_from_checkpoint=checkpoint).metrics
 
-    validation = training.Evaluation(splits.validation, features, run.version_2_with_negative)
+    validation = training.Evaluation(splits.validation, features)
     scores = validation.score(trainer) if splits.validation else {}
     output.finish(trainer, results, scores, validation.predictions)
     if scores:

@@ -15,6 +15,7 @@ from .atomic import whole_file
 from .data.rows import Row, read_predictions, read_rows
 from .documents import read_documents
 from .extras import require_extra
+from .hub.folders import write_json
 from .predicting import abstains, answer_rows, load_pipeline
 from .scoring import score_predictions
 from .spans import Answer, empty_answer
@@ -76,7 +77,7 @@ def predict(data: Data, output: OutputFile, model: Model = None, abstain: Abstai
     _check_apart(data, output)
     rows = read_rows(data, require_answers=False)
     with whole_file(output) as temporary:
-        _write_json(temporary, _by_id(rows, answer_rows(load_pipeline(model), rows, abstain)))
+        write_json(temporary, _by_id(rows, answer_rows(load_pipeline(model), rows, abstain)))
     _say_written(output)
 
 
@@ -124,7 +125,7 @@ def report(
         summary = summarize(outcomes)
         page_file.write_text(render_page(pipeline, data.name, outcomes, summary), "utf-8", errors="replace")
         if numbers_file:
-            _write_json(numbers_file, summary)
+            write_json(numbers_file, summary)
     _say_written(output)
 
 
@@ -187,10 +188,6 @@ def _check_apart(used: Path, output: Path) -> None:
     holders = (used.resolve(), *used.resolve().parents)  # `used` may be a member of a zip
     if not output.is_dir() and output.resolve() in holders:
         raise ValueError(f"Writing {output} would overwrite {used}. Choose another output.")
-
-
-def _write_json(path: Path, content: object) -> None:
-    path.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
 
 
 def _say_written(path: Path) -> None:

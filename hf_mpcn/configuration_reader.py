@@ -87,7 +87,8 @@ class ReaderConfig(PreTrainedConfig):
 
     def check_tokenizer(self, tokenizer: PreTrainedTokenizerBase) -> None:
         """Refuse a tokenizer whose ids would pick other words' vectors."""
-        if self.vocab_fingerprint not in (None, fingerprint(tokenizer, self.vocab_size)):
+        too_many = max([tokenizer.vocab_size - 1, *tokenizer.added_tokens_decoder]) >= self.vocab_size
+        if too_many or self.vocab_fingerprint not in (None, fingerprint(tokenizer)):
             raise ValueError(
                 f"This tokenizer ({len(tokenizer):,} tokens) does not belong to this model ({self.vocab_size:,} word "
                 "vectors): their words differ. Use the tokenizer that was saved with the model."

@@ -34,7 +34,6 @@ def export_onnx(model: str | os.PathLike[str], output: str | os.PathLike[str]) -
         inputs = encoder.collate([example.windows[0] for example in examples])
         _trace(SpanFinder(reader.requires_grad_(False)), tuple(inputs[name] for name in INPUTS), folder / "model.onnx")
         _describe(folder / "model.onnx", reader.config.piece_len)
-        # The pipeline's own copy, which never truncates or pads, and reads a literal "[SEP]" as text.
         encoder.backend.save(str(folder / "tokenizer.json"), pretty=False)
 
 

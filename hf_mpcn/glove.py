@@ -25,7 +25,7 @@ def from_glove(
     tokenizer = GloveTokenizer.from_words([words[row] for row in rows], word_pieces)
     config = copy.deepcopy(config)
     config.vocab_size, config.embedding_size = len(SPECIAL_TOKENS) + len(rows), table.shape[1]
-    config.vocab_fingerprint = fingerprint(tokenizer, config.vocab_size)
+    config.vocab_fingerprint = fingerprint(tokenizer)
     model = AutoModelForQuestionAnswering.from_config(config)
     special, ordinary = model.embeddings.weight.detach().split([len(SPECIAL_TOKENS), len(rows)])
     special.zero_()

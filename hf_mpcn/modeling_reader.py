@@ -94,8 +94,7 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         question_length = (real & ~second).sum(1, keepdim=True) - 2
         passage_length = (real & second).sum(1, keepdim=True) - 1
         passage_start = cls_position + question_length + 2
-        # oneDNN compiles a kernel for each new shape, so shapes are rounded up, unless the caller will see them.
-        question_step, passage_step = (1, 1) if with_attentions else (4, 8)
+        question_step, passage_step = (1, 1) if with_attentions else self._length_steps(passage_length)
         question_positions, question_mask = _run_of_positions(cls_position + 1, question_length, question_step)
         passage_positions, passage_mask = _run_of_positions(passage_start, passage_length, passage_step)
         passage_ids, question_ids = input_ids.gather(1, passage_positions), input_ids.gather(1, question_positions)
@@ -115,6 +114,12 @@ class ReaderForQuestionAnswering(PreTrainedModel):
             null = self.no_answer(best.flatten(1))[:, :, None].to(placed.dtype)
             placed = placed.scatter(2, cls_position[:, None].expand_as(null), null)
         return placed, attentions if with_attentions else None
+
+    def _length_steps(self, passage_length: Tensor) -> tuple[int, int]:
+        """What to round the two lengths up to. oneDNN compiles and keeps kernels for each shape; many, in training."""
+        if not self.training:
+            return 4, 8
+        return 8, 16 if passage_length.max() <= 256 else 64
 
     def _encode(
         self, passage_ids: Tensor, passage_mask: Tensor, question_ids: Tensor, question_mask: Tensor

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -17,6 +17,9 @@ from .products import FASTER, FastDenseLayers
 from .spans import Answer, SpanOptions, empty_answer, find_answers, rank_answers
 from .windows import Example, Window, WindowEncoder, batches_by_length, position_limit
 from .workers import run_on_cores
+
+if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
+    from .tokenization_glove import plain_backend  # noqa: F401
 
 CPU_BATCH_TOKENS = 2048  # a batch's activations stay in one core's cache
 ACCELERATOR_BATCH_TOKENS = 32_768

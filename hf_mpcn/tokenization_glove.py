@@ -1,5 +1,6 @@
 """A fast tokenizer that splits English the way GloVe's corpus was split."""
 
+import copy
 import hashlib
 from collections.abc import Sequence
 from typing import Any, Self
@@ -70,15 +71,36 @@ class GloveTokenizer(PreTrainedTokenizerFast):
             )
         return super().convert_to_native_format(trust_remote_code, **kwargs)
 
-    def save_pretrained(self, *args: Any, **kwargs: Any) -> tuple[str, ...]:
-        # Otherwise the last call's truncation and padding are saved, and other runtimes apply them.
-        self.backend_tokenizer.no_truncation()
-        self.backend_tokenizer.no_padding()
-        return super().save_pretrained(*args, **kwargs)
+    def _save_pretrained(self, *args: Any, **kwargs: Any) -> tuple[str, ...]:
+        """Other runtimes would apply the last call's truncation, and read a literal "[SEP]" as the special token."""
+        files = super()._save_pretrained(*args, **kwargs)
+        plain_backend(self).save(next(str(file) for file in files if str(file).endswith("tokenizer.json")), False)
+        return files
 
 
-def fingerprint(tokenizer: PreTrainedTokenizerBase, vocab_size: int) -> str:
+def plain_backend(tokenizer: Any) -> Any:
+    """The tokenizer's Rust core without the truncation and padding that any other caller may set on it."""
+    shared = getattr(tokenizer, "backend_tokenizer", None)
+    if shared is None:
+        raise ValueError(
+            f"Question answering needs character offsets, which {type(tokenizer).__name__} does not give. "
+            "Pass a tokenizer that is loaded from a tokenizer.json."
+        )
+    if any(not token.special for token in shared.get_added_tokens_decoder().values()):
+        backend = copy.deepcopy(shared)
+        backend.no_truncation()
+        backend.no_padding()
+        backend.encode_special_tokens = True  # a literal "[SEP]" is plain text
+        return backend
+    backend = type(shared)(shared.model)  # shares the vocabulary, which is slow to copy
+    for part in ("normalizer", "pre_tokenizer", "post_processor"):
+        if getattr(shared, part) is not None:
+            setattr(backend, part, getattr(shared, part))
+    return backend
+
+
+def fingerprint(tokenizer: PreTrainedTokenizerBase) -> str:
     """A digest of some 500 evenly spaced tokens, the last among them: enough to tell vocabularies apart at once."""
-    ids = list(range(vocab_size - 1, -1, -max(1, vocab_size // 500)))
-    tokens = "\n".join(map(str, tokenizer.convert_ids_to_tokens(ids)))
-    return hashlib.sha256(tokens.encode()).hexdigest()[:16]
+    size = tokenizer.vocab_size  # without any tokens that were added later
+    tokens = tokenizer.convert_ids_to_tokens(list(range(size - 1, -1, -max(1, size // 500))))
+    return hashlib.sha256("\n".join(tokens).encode()).hexdigest()[:16]

@@ -1,6 +1,5 @@
 """From text to model inputs: tokenize each passage once, cut it into windows, and pad windows into batches."""
 
-import copy
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import torch
+
+from .tokenization_glove import plain_backend
 
 MAX_CHARACTERS = 20_000_000
 # The tokenizer's own results take some 100 bytes a character, so it sees only this much text at a time.
@@ -55,7 +56,7 @@ class WindowEncoder:
 
     def __init__(self, config: Any, tokenizer: Any) -> None:
         reads_pieces = hasattr(config, "piece_len")
-        self.backend = _private_backend(tokenizer)
+        self.backend = plain_backend(tokenizer)
         # Our readers limit a window's passage tokens, and other models its whole length.
         self.piece_len: int = config.piece_len if reads_pieces else 0
         self.max_seq_len = None if reads_pieces else min(384, tokenizer.model_max_length, position_limit(config))
@@ -154,27 +155,6 @@ def position_limit(config: Any) -> int:
     """The longest input that a model's position table is sure to cover. RoBERTa reserves two of its rows."""
     positions = getattr(config, "max_position_embeddings", None) or 0
     return positions - 2 if positions > 0 else sys.maxsize
-
-
-def _private_backend(tokenizer: Any) -> Any:
-    """The tokenizer's Rust core without the truncation and padding that any other caller may set on it."""
-    shared = getattr(tokenizer, "backend_tokenizer", None)
-    if shared is None:
-        raise ValueError(
-            f"Question answering needs character offsets, which {type(tokenizer).__name__} does not give. "
-            "Pass a tokenizer that is loaded from a tokenizer.json."
-        )
-    if any(not token.special for token in shared.get_added_tokens_decoder().values()):
-        backend = copy.deepcopy(shared)
-        backend.no_truncation()
-        backend.no_padding()
-        backend.encode_special_tokens = True  # a literal "[SEP]" is plain text
-        return backend
-    backend = type(shared)(shared.model)  # shares the vocabulary, which is slow to copy
-    for part in ("normalizer", "pre_tokenizer", "post_processor"):
-        if getattr(shared, part) is not None:
-            setattr(backend, part, getattr(shared, part))
-    return backend
 
 
 def _pair_template(backend: Any) -> tuple[list[np.ndarray], list[int]]:

@@ -97,6 +97,15 @@ def test_a_tokenizer_of_other_words_is_refused(reader):
             pipeline("question-answering", model=model, tokenizer=hf_mpcn.GloveTokenizer.from_words(other))
 
 
+def test_an_added_token_needs_a_vector(reader):
+    model, tokenizer = reader
+    tokenizer.add_tokens(["e12"])
+    with pytest.raises(ValueError, match="does not belong"):
+        pipeline("question-answering", model=model, tokenizer=tokenizer)
+    model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    assert pipeline("question-answering", model=model, tokenizer=tokenizer)("Who?", "E12")["answer"] == "E12"
+
+
 def test_a_newer_format_is_refused_by_name(folder):
     config = json.loads((folder / "config.json").read_text())
     (folder / "config.json").write_text(json.dumps(config | {"format_version": 2, "hidden_sizes": [1]}))

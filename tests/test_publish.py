@@ -96,7 +96,7 @@ def test_what_is_not_a_whole_reader_makes_no_repo(hub, run, tmp_path):
     keep(run, tmp_path / "bare", write_rows(tmp_path / "dev.jsonl"))
     BertConfig().save_pretrained(tmp_path / "bert")
     (run / "tokenizer.json").unlink()
-    reasons = {"bare": "hf-mpcn assemble", "bert": "a bert model", "run": "no tokenizer", "absent": "not a reader's"}
+    reasons = {"bare": "hf-mpcn assemble", "bert": "a bert model", "run": "no tokenizer", "absent": "neither a folder"}
     for name, message in reasons.items():
         with pytest.raises((OSError, ValueError), match=message):
             publish(tmp_path / name, "reader")

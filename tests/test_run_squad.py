@@ -50,7 +50,8 @@ def test_each_recipe_leaves_a_whole_run_with_the_pipelines_answers(recipe, flags
 
 
 def test_passages_longer_than_a_piece_train_and_agree(flags, out):
-    run_squad(*flags, "--max_steps", 3, "--config_overrides", "hidden_size=8,piece_len=12,piece_overlap=4", "--bf16")
+    awkward = ["--bf16", "--bf16_full_eval", "--dataloader_drop_last", "--include_for_metrics", "loss"]
+    run_squad(*flags, "--max_steps", 3, "--config_overrides", "hidden_size=8,piece_len=12,piece_overlap=4", *awkward)
     assert_pipeline_agrees(out)
 
 
@@ -95,7 +96,10 @@ def test_fine_tuning_on_unanswerable_rows_keeps_the_vectors(flags, out, tmp_path
     tuning = ["--model_name_or_path", out, "--train_file", file, "--validation_file", file, "--output_dir", tuned]
     with pytest.raises(SystemExit, match=r"row no-.*--version_2_with_negative"):
         run_squad(*tuning)
-    run_squad(*tuning, "--version_2_with_negative", "--num_train_epochs", 8, "--learning_rate", 0.02)
+    tuning += ["--version_2_with_negative", "--config_overrides"]
+    with pytest.raises(SystemExit, match=r"hidden_size.*do not fit"):
+        run_squad(*tuning, "hidden_size=9")
+    run_squad(*tuning, "train_word_vectors=unknown", "--num_train_epochs", 8, "--learning_rate", 0.02)
     assert_pipeline_agrees(tuned, rows, handle_impossible_answer=True)
     assert read(tuned, "eval_results")["eval_NoAns_exact"] > 50
     assert torch.equal(weights(tuned)["embeddings.weight"], weights(out)["embeddings.weight"])
@@ -116,6 +120,19 @@ def test_a_finished_run_is_replaced_only_on_request(flags, out):
     torch.testing.assert_close(weights(out), before)
     run_squad(*flags, "--max_steps", 1, "--overwrite_output_dir")
     assert [folder.name for folder in out.glob("checkpoint-*")] == ["checkpoint-1"]
+    shutil.rmtree(out / "checkpoint-1")
+    with pytest.raises(SystemExit, match="no whole checkpoint"):
+        run_squad(*flags, "--resume_from_checkpoint", "true")
+    assert (out / "train_results.json").exists()
+
+
+@pytest.mark.parametrize("name", ["README.md", "inputs.py", "checkpoint-5/adapter.safetensors"])
+def test_other_peoples_files_are_left_alone(name, flags, out):
+    (out / name).parent.mkdir(parents=True)
+    (out / name).write_text("mine")
+    with pytest.raises(SystemExit, match="--overwrite_output_dir"):
+        run_squad(*flags)
+    assert (out / name).read_text() == "mine"
 
 
 @pytest.mark.parametrize("cut", ["trainer_state.json", "model.safetensors", "optimizer.pt"])
@@ -126,9 +143,14 @@ def test_a_kill_during_a_save_resumes_exactly_from_the_checkpoint_before(cut, fl
         shutil.copytree(whole / name, out / name)
     shutil.copy(whole / "run.json", out)
     (out / "checkpoint-8" / cut).write_bytes((whole / "checkpoint-8" / cut).read_bytes()[:200])
-    with pytest.raises(SystemExit, match="unfinished run with another reader or other rows"):
-        run_squad(*flags, "--max_train_samples", 20)
-    run_squad(*flags)
+    flag, value, named = {
+        "trainer_state.json": ("--max_train_samples", 20, "training data"),
+        "model.safetensors": ("--config_overrides", "hidden_size=9", "reader"),
+        "optimizer.pt": ("--learning_rate", 0.1, "--learning_rate"),
+    }[cut]
+    with pytest.raises(SystemExit, match=f"a run with another {named}"):
+        run_squad(*flags, flag, value)
+    run_squad(*flags, *["--overwrite_output_dir"] * (cut == "optimizer.pt"))
     assert f"Resuming from {out / 'checkpoint-4'}" in caplog.text
     torch.testing.assert_close(weights(out), weights(whole))
 
@@ -169,6 +191,8 @@ def test_a_nan_loss_stops_the_run_before_it_is_saved(flags, out):
         (["--config_overrides", "width=2"], "no config field `width`"),
         (["--recipe", "mcpn"], "neither a file nor one of"),
         (["--validation_file", "nowhere.json"], "nowhere.json"),
+        (["--metric_for_best_model", "exact"], "one of f1"),
+        (["--epoch_decay", 0.5], "--lr_scheduler_type constant"),
         (["--max_train_samples", 0], "--max_train_samples is 0"),
     ],
 )

@@ -63,11 +63,11 @@ def test_pairs_overflow_and_a_literal_sep():
 
 
 def test_the_saved_file_reads_alike_elsewhere_whatever_the_last_call(tmp_path):
-    expected = TOKENIZER("Don't", "stop " * 9)["input_ids"]
+    expected = TOKENIZER("Don't [SEP]", "stop " * 9)["input_ids"]
     TOKENIZER("stop " * 9, truncation=True, padding="max_length", max_length=4)
     TOKENIZER.save_pretrained(tmp_path)
     assert json.loads((tmp_path / "tokenizer.json").read_text())["truncation"] is None
-    assert Tokenizer.from_file(str(tmp_path / "tokenizer.json")).encode("Don't", "stop " * 9).ids == expected
+    assert Tokenizer.from_file(str(tmp_path / "tokenizer.json")).encode("Don't [SEP]", "stop " * 9).ids == expected
 
 
 def test_from_glove_gives_each_word_its_vector(tmp_path):

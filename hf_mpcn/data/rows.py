@@ -28,13 +28,23 @@ def read_rows(path: StrPath, *, require_answers: bool = True) -> list[Row]:
     return _checked_rows(read_records(path), path, require_answers)
 
 
-def load_rows(name: str, split: str, config_name: str | None = None) -> list[Row]:
-    """Read one split of a data set on the Hub."""
+def load_rows(name: str, split: str, config_name: str | None = None, *, optional: bool = False) -> list[Row]:
+    """Read one split of a data set on the Hub. An `optional` split that the data set lacks has no rows."""
     from datasets import load_dataset
 
+    try:
+        splits = load_dataset(name, config_name)
+    except Exception as error:  # a lost connection or a damaged file surfaces as any library's own type
+        reason = str(error.__cause__ or error).strip().partition("\n")[0]
+        raise OSError(
+            f"Cannot load the data set {name}. Check its name and the network, or give local files. ({reason})"
+        ) from error
+    if split not in splits:
+        if optional:
+            return []
+        raise ValueError(f"The data set {name} has no {split} split, only {', '.join(splits)}.")
     source = f"{name} ({split})"
-    records = numbered_records(load_dataset(name, config_name, split=split).to_list(), source)
-    return _checked_rows(records, source, require_answers=True)
+    return _checked_rows(numbered_records(splits[split].to_list(), source), source, require_answers=True)
 
 
 def read_predictions(path: StrPath) -> dict[str, str]:

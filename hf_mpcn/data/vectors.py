@@ -58,7 +58,13 @@ def _find(name_or_file: StrPath) -> StrPath:
         raise FileNotFoundError(f"{name} is neither a file nor one of the names {', '.join(STANFORD_ARCHIVES)}.")
     from huggingface_hub import hf_hub_download
 
-    return Path(hf_hub_download(STANFORD_REPO, STANFORD_ARCHIVES[name])) / f"{name}.txt"
+    try:
+        return Path(hf_hub_download(STANFORD_REPO, STANFORD_ARCHIVES[name])) / f"{name}.txt"
+    except Exception as error:  # the client's network errors share no base class across its releases
+        raise OSError(
+            f"Cannot download {name} from the Hub repo {STANFORD_REPO} ({type(error).__name__}). "
+            "Check the network, or give a local file of the vectors."
+        ) from error
 
 
 def _lines(file: IO[bytes], path: StrPath) -> Iterator[_Line]:

@@ -6,11 +6,11 @@ from typing import Any
 
 import yaml
 
+from ..registration import TASK
 from .folders import CARD, CONFIG, EVAL_RESULTS, RECORD, TRAIN_RESULTS, read_json
 
 Json = dict[str, Any]
 
-TASK = "question-answering"
 UNNAMED = "PATH_OR_HUB_ID"  # `publish` puts the repo's name here
 READERS = {
     "mpcn": ("MPCN", "coattention-based multi-perspective matching network (Jin and Ma)"),

@@ -1,6 +1,5 @@
 """Shrink a finished run to a folder that fits in git or in a wheel."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +49,7 @@ def keep(
         save_file(weights, staged / WEIGHTS, metadata={"format": "pt"})
         model.config.save_pretrained(staged)
         if with_vectors:
-            _save_compact(tokenizer, staged)
+            tokenizer.save_pretrained(staged)
         else:
             write_json(staged / VECTORS, describe_vectors(model, tokenizer, run))
         _remove_code(staged)
@@ -68,12 +67,6 @@ def _score(model: Any, tokenizer: Any, rows: list[Row]) -> dict[str, float]:
     answers = answer_rows(QuestionAnsweringPipeline(model, tokenizer), rows, any(not row.answers for row in rows))
     predictions = {row.id: answer["answer"] for row, answer in zip(rows, answers, strict=True)}
     return score_predictions(predictions, {row.id: [answer.text for answer in row.answers] for row in rows})
-
-
-def _save_compact(tokenizer: Any, folder: Path) -> None:
-    tokenizer.save_pretrained(folder)
-    file = folder / "tokenizer.json"
-    file.write_text(json.dumps(read_json(file), ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
 
 
 def _remove_code(folder: Path) -> None:

@@ -21,10 +21,21 @@ DEFAULTS = {
     "save_total_limit": 2,
     "metric_for_best_model": "f1",
     "ddp_find_unused_parameters": False,
-    # `Evaluation` knows a row by its ids, and joining the batches would copy all logits at each step.
+}
+# `Evaluation` scores in float32, knows a row by its ids, and takes the batches unjoined, which spares copying them.
+FIXED = {
     "include_for_metrics": ["inputs"],
     "eval_do_concat_batches": False,
+    "batch_eval_metrics": False,
+    "bf16_full_eval": False,
+    "fp16_full_eval": False,
 }
+REFUSED = {
+    "do_predict": "Run `hf-mpcn predict` on the trained reader.",
+    "prediction_loss_only": "The script scores answers.",
+    "label_smoothing_factor": "The Trainer smooths only class labels.",
+}
+METRICS = ("f1", "exact_match", "loss")
 
 
 def _flag(default: Any, text: str) -> Any:
@@ -77,14 +88,21 @@ class RunArguments:
 def parse_arguments(flags: Sequence[str] | None = None) -> tuple[RunArguments, TrainingArguments]:
     flags = list(sys.argv[1:] if flags is None else flags)
     parser = HfArgumentParser([RunArguments, TrainingArguments])  # type: ignore[list-item]
-    parser.set_defaults(eval_strategy=None, save_strategy=None, save_steps=None, load_best_model_at_end=None)
+    parser.set_defaults(
+        optim=None, eval_strategy=None, save_strategy=None, save_steps=None, load_best_model_at_end=None
+    )
     typed = parser.parse_args(flags)
     recipe = typed.recipe or ("fine-tune" if typed.model_name_or_path else "mpcn")
     arguments = read_recipe(recipe).arguments
     if unknown := sorted(arguments.keys() - vars(typed).keys()):
         raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
-    parser.set_defaults(**(DEFAULTS | arguments), recipe=recipe)
+    yields_to_optim = {"muon": False} if typed.optim else {}
+    parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim), recipe=recipe)
     values = vars(parser.parse_args(flags))
+
+    values["optim"] = values["optim"] or TrainingArguments.optim
+    if typed.epoch_decay != 1 and values["lr_scheduler_type"] != "constant":
+        raise ValueError("--epoch_decay needs --lr_scheduler_type constant.")
 
     run = RunArguments(**{entry.name: values.pop(entry.name) for entry in fields(RunArguments) if entry.init})
     # The Trainer's own upload would send pickles, and write over our model card.
@@ -95,8 +113,11 @@ def parse_arguments(flags: Sequence[str] | None = None) -> tuple[RunArguments, T
 def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingArguments:
     if not values["output_dir"]:
         raise ValueError("--output_dir is required.")
-    if values["do_predict"]:
-        raise ValueError("--do_predict does not apply here. Run `hf-mpcn predict` on the trained reader.")
+    for name, reason in REFUSED.items():
+        if values[name]:
+            raise ValueError(f"--{name} does not apply here. {reason}")
+    if values["metric_for_best_model"].removeprefix("eval_") not in METRICS:
+        raise ValueError(f"--metric_for_best_model must be one of {', '.join(METRICS)}.")
     trains = values["do_train"] or not values["do_eval"]  # neither flag means both
     evaluates = values["do_eval"] or not values["do_train"]
     if not (trains or run.model_name_or_path):
@@ -108,7 +129,8 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
     values["use_cpu"] = values["use_cpu"] or not torch.accelerator.is_available()
     keeps_best = values.pop("load_best_model_at_end") is not False
 
-    args = TrainingArguments(**values)
+    values["dataloader_drop_last"] &= trains
+    args = TrainingArguments(**values | FIXED)
     args.do_train, args.do_eval = trains, evaluates
     args.load_best_model_at_end = keeps_best  # `RunKeeper` saves at each evaluation, so the strategies may differ
     if args.world_size != int(os.environ.get("WORLD_SIZE", 1)):

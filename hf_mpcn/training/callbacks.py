@@ -23,6 +23,9 @@ class RunKeeper(TrainerCallback):
             logger.info("%d held-out rows are too few to choose a checkpoint by, so the last is kept.", held_out_rows)
             args.load_best_model_at_end = False
 
+    def on_train_begin(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: Any) -> None:
+        args.dataloader_drop_last = False  # the training loader exists by now, and evaluation needs every row
+
     def on_epoch_begin(
         self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **given: Any
     ) -> None:
@@ -51,5 +54,5 @@ def _check_finite(model: torch.nn.Module, state: TrainerState) -> None:
     if not all(weight.isfinite().all() for weight in model.parameters() if weight.requires_grad):
         raise FloatingPointError(
             f"The loss turned NaN by step {state.global_step}. Earlier checkpoints are intact. "
-            "Run again with a lower --learning_rate or --max_grad_norm."
+            "Start again with a lower --learning_rate, and another --output_dir or --overwrite_output_dir."
         )

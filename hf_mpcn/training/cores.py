@@ -16,7 +16,7 @@ def use_cores(threads: int | None = None) -> None:
     asked = os.environ.get("OMP_NUM_THREADS", "1")
     share = int(asked) if asked.isdigit() and int(asked) > 1 else _cores() // int(os.getenv("LOCAL_WORLD_SIZE", "1"))
     torch.set_num_threads(threads or max(1, share))
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16384")  # an epoch's shapes overflow the usual 1,024
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "6144")  # an epoch's shapes overflow the usual 1,024
     if platform.libc_ver()[0] == "glibc":  # by default it returns large blocks, and each step faults them in again
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_TRIM_THRESHOLD, 1 << 30)

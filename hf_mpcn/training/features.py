@@ -45,10 +45,6 @@ class Features:
         options = {"max_question_len": max_question_len + (not cut_long_questions)} if max_question_len else {}
         features, counts = [], Counter[str]()
         for row, example in zip(rows, self.encode(rows, **options), strict=True):
-            if not (row.answers or self.config.no_answer):
-                raise ValueError(
-                    f"Training row {row.id} has no answer. If that is meant, add --version_2_with_negative."
-                )
             if max_passage_len and len(example.offsets) > max_passage_len:
                 counts["passage"] += 1
             elif max_question_len and example.windows and example.windows[0].position - 2 > max_question_len:

@@ -1,35 +1,33 @@
 """A run's output folder: whether it may be written, where to resume, and what a finished run leaves in it."""
 
-import hashlib
-import json
 import logging
 import shutil
 import tempfile
 import time
-import zipfile
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
 from transformers import Trainer, TrainingArguments
 
-from ..configuration_reader import ReaderConfig
 from ..hub import check_access, publish, write_card
-from ..hub.folders import EVAL_RESULTS, RECORD, STATE, TRAIN_RESULTS, WEIGHTS
+from ..hub.folders import CARD, CONFIG, EVAL_RESULTS, RECORD, STATE, TRAIN_RESULTS, WEIGHTS, read_json, write_json
+from ..modeling_reader import ReaderForQuestionAnswering
 from .arguments import RunArguments
-from .record import describe_run
+from .record import describe_run, describe_validation
+from .resuming import checkpoints_in, identity, is_whole
 from .splits import Splits
 
 logger = logging.getLogger(__name__)
 
 PREDICTIONS = "eval_predictions.json"
+_WRITTEN = (WEIGHTS, CONFIG, CARD, RECORD, STATE, "tokenizer.json")
+_WAYS_OUT = "choose another --output_dir, or add --overwrite_output_dir."
 
 
 class OutputFolder:
     def __init__(self, run: RunArguments, args: TrainingArguments) -> None:
-        """Refuse, before any slow work, a folder that cannot be written or that holds a finished run."""
+        """Refuse, before any slow work, a folder that cannot be written or whose files would be lost."""
         self.run, self.args, self.path = run, args, Path(args.output_dir or "")
-        self.record: dict[str, Any] = {}
         self.repo_id = args.hub_model_id or self.path.resolve().name
         if run.publish and not args.do_train:
             raise ValueError("--do_eval alone saves no reader for --push_to_hub. Use `hf-mpcn publish`.")
@@ -40,38 +38,25 @@ class OutputFolder:
             tempfile.TemporaryFile(dir=self.path).close()
         except OSError as error:
             raise OSError(f"--output_dir {self.path} cannot be written: {error.strerror}.") from None
-        if args.do_train:
-            finished = self._has(TRAIN_RESULTS) or (self._has(WEIGHTS) and not self._checkpoints())
-        else:
-            finished = self._has(EVAL_RESULTS)
-        if finished and not (run.overwrite_output_dir or args.resume_from_checkpoint):
-            raise FileExistsError(
-                f"{self.path} holds a finished run. Choose another --output_dir, or add --overwrite_output_dir."
-            )
+        earlier = read_json(self.path / RECORD)
+        self.record = earlier if "identity" in earlier else {}  # until `start`, an earlier run's
+        if not run.overwrite_output_dir and (held := self._at_risk()):
+            raise FileExistsError(f"{self.path} holds {held}. To go on, {_WAYS_OUT}")
 
-    def start(self, config: ReaderConfig, splits: Splits) -> str | None:
+    def start(self, model: ReaderForQuestionAnswering, splits: Splits) -> str | None:
         """The checkpoint to resume from: the one asked for, or the last whole one that this same run left."""
-        self.record = describe_run(self.run, self.args, splits) | {"identity": _identity(config, splits)}
-        asked = self.args.resume_from_checkpoint
+        record = describe_run(self.run, self.args, splits) | {"identity": identity(self.run, self.args, model, splits)}
+        asked, found = self.args.resume_from_checkpoint, checkpoints_in(self.path)
         if asked and asked.lower() != "true":
-            if not _is_whole(Path(asked)):
-                raise ValueError(f"--resume_from_checkpoint {asked}: not a whole checkpoint.")
-            whole, stale = [Path(asked)], []
+            whole, found = list(filter(is_whole, [Path(asked)])), []
         else:
-            restart = self.run.overwrite_output_dir and not asked
-            whole = [] if restart else list(filter(_is_whole, self._checkpoints()))
-            stale = [checkpoint for checkpoint in self._checkpoints() if checkpoint not in whole]
-            earlier = json.loads((self.path / RECORD).read_bytes()) if whole and self._has(RECORD) else self.record
-            if earlier.get("identity") != self.record["identity"]:
-                raise FileExistsError(
-                    f"{self.path} holds an unfinished run with another reader or other rows. Repeat its flags to "
-                    "resume it, choose another --output_dir, or add --overwrite_output_dir."
-                )
-        caps = {"max_words": self.run.max_words, "max_eval_samples": self.run.max_eval_samples}
-        self.record |= caps | {"resumed": bool(whole)}
+            whole = self._own(list(filter(is_whole, found)), record)
+        if asked and not whole:
+            raise ValueError(f"--resume_from_checkpoint {asked}: there is no whole checkpoint to resume from.")
+        self.record = record | {"resumed": bool(whole)}
         self._wait()
         if self.args.should_save:
-            for checkpoint in stale:
+            for checkpoint in set(found) - set(whole):
                 shutil.rmtree(checkpoint)
             (self.path / TRAIN_RESULTS).unlink(missing_ok=True)
             self._write({RECORD: self.record})
@@ -89,52 +74,59 @@ class OutputFolder:
         files: dict[str, Any] = {PREDICTIONS: predictions, EVAL_RESULTS: scores} if scores else {}
         if training:
             usage = {"train_samples": self.record["rows"]["train"], "cpu_seconds": round(time.process_time(), 1)}
-            files |= {RECORD: self.record, TRAIN_RESULTS: training | usage | {"epoch": trainer.state.epoch}}
+            results = training | usage | {"epoch": trainer.state.epoch}
+            if not results["train_loss"]:  # a run that resumed after its last step measured none
+                del results["train_loss"]
+            files |= {RECORD: self.record, TRAIN_RESULTS: results}
             for name in (PREDICTIONS, EVAL_RESULTS):  # an earlier reader's
                 (self.path / name).unlink(missing_ok=True)
+        elif self.record:
+            self.record["rows"]["validation"] = len(predictions)
+            files[RECORD] = self.record | describe_validation(self.run)
         self._write(files, trainer if training else None)
         if self.run.publish:
             private, token = self.args.hub_private_repo is not False, self.args.hub_token
             url = publish(self.path, self.repo_id, private, token=token, revision=self.args.hub_revision)
             logger.info("Published at %s", url)
 
+    def _at_risk(self) -> str | None:
+        """What this run would replace that nobody asked it to."""
+        names = {file.name for file in self.path.iterdir()}
+        if not self.args.do_train:
+            return "earlier scores" if EVAL_RESULTS in names else None
+        checkpoints, resumes = checkpoints_in(self.path), self.args.resume_from_checkpoint
+        if self.record:
+            finished = TRAIN_RESULTS in names or (WEIGHTS in names and not checkpoints)
+            return "a finished run" if finished and not resumes else None
+        foreign = [name for name in names if name in _WRITTEN or name.endswith(".py")]
+        if not any(self.path.glob("checkpoint-*/modeling_reader.py")):
+            foreign += [checkpoint.name for checkpoint in checkpoints]
+        return f"{min(foreign)}, which no run of this script left there" if foreign else None
+
+    def _own(self, checkpoints: list[Path], record: dict[str, Any]) -> list[Path]:
+        """The checkpoints, if the run in `record` continues them, or none, if it may replace them."""
+        earlier = self.record.get("identity", record["identity"])
+        changed = [name for name, value in record["identity"].items() if earlier.get(name) != value]
+        if self.run.overwrite_output_dir and not self.args.resume_from_checkpoint:
+            repeated = self.record.get("flags") == record["flags"] and not (self.path / TRAIN_RESULTS).exists()
+            return checkpoints if repeated and not changed else []
+        if checkpoints and changed:
+            raise FileExistsError(f"{self.path} holds a run with another {changed[0]}. Repeat its flags, {_WAYS_OUT}")
+        return checkpoints
+
     def _write(self, files: dict[str, Any], trainer: Trainer | None = None) -> None:
         """Write everything aside first, so that each file appears whole or not at all."""
         with tempfile.TemporaryDirectory(dir=self.path, prefix=".saving-") as folder:
             staged = Path(folder)
+            for name, content in files.items():
+                write_json(staged / name, content)
             if trainer:  # not `save_model`, which adds a pickle
                 trainer.model.save_pretrained(staged)  # type: ignore[union-attr, operator]
                 trainer.processing_class.save_pretrained(staged)  # type: ignore[union-attr]
                 trainer.state.save_to_json(str(staged / STATE))
-            for name, content in files.items():
-                (staged / name).write_text(json.dumps(content, indent=2) + "\n")
-            if trainer:
                 write_card(staged)
             for file in sorted(staged.iterdir(), key=lambda file: file.name == TRAIN_RESULTS):
                 file.replace(self.path / file.name)
 
-    def _has(self, name: str) -> bool:
-        return (self.path / name).exists()
-
-    def _checkpoints(self) -> list[Path]:
-        found = [path for path in self.path.glob("checkpoint-*") if path.name.removeprefix("checkpoint-").isdigit()]
-        return sorted(found, key=lambda path: int(path.name.removeprefix("checkpoint-")))
-
     def _wait(self) -> None:
         self.args.distributed_state.wait_for_everyone()  # type: ignore[union-attr]
-
-
-def _is_whole(checkpoint: Path) -> bool:
-    """The Trainer writes its state last. The other checks catch a disk that filled up or lost power."""
-    try:
-        json.loads((checkpoint / STATE).read_bytes())
-        safe_open(checkpoint / WEIGHTS, "pt")
-    except (OSError, ValueError, SafetensorError):
-        return False
-    return all(map(zipfile.is_zipfile, checkpoint.glob("*.pt*")))
-
-
-def _identity(config: ReaderConfig, splits: Splits) -> str:
-    settings = {name: getattr(config, name) for name in config.field_types()}
-    rows = [(row.question, row.answers, len(row.context)) for row in splits.train]
-    return hashlib.sha256(json.dumps([config.model_type, settings, rows]).encode()).hexdigest()[:16]

@@ -8,10 +8,12 @@ from transformers import CONFIG_MAPPING, PreTrainedTokenizerBase
 
 from ..configuration_reader import ReaderConfig
 from ..glove import from_glove
-from ..loading import load_reader, load_reader_config
+from ..loading import load_reader
 from ..modeling_reader import ReaderForQuestionAnswering
 from .arguments import RunArguments
 from .recipe import read_recipe
+
+_CAN_GROW = ("no_answer.", "unknown_vector")  # the parts that a trained reader can gain
 
 
 def starting_reader(run: RunArguments) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
@@ -36,13 +38,15 @@ def recipe_config(name_or_file: str, **overrides: Any) -> ReaderConfig:
 
 
 def _trained_reader(source: str, overrides: dict[str, Any]) -> tuple[Any, Any]:
-    _check_fields(type(load_reader_config(source)), overrides)
-    needs_no_answer = overrides.pop("no_answer", False)
-    model, tokenizer = load_reader(source, **overrides)
-    if needs_no_answer and not model.config.no_answer:  # the one part that a trained reader can gain
-        model.config.no_answer, trained = True, model.state_dict()
-        model = type(model)(model.config)
-        model.load_state_dict(trained, strict=False)
+    trained, tokenizer = load_reader(source)
+    if not overrides:
+        return trained, tokenizer
+    _check_fields(type(trained.config), overrides)
+    model = type(trained)(type(trained.config)(**trained.config.to_dict() | overrides))
+    old, new = ({name: tensor.shape for name, tensor in each.state_dict().items()} for each in (trained, model))
+    if unfit := [name for name in old | new if old.get(name) != new.get(name) and not name.startswith(_CAN_GROW)]:
+        raise ValueError(f"With {', '.join(overrides)} changed, the weights of {source} do not fit ({unfit[0]}).")
+    model.load_state_dict(trained.state_dict(), strict=False)
     return model, tokenizer
 
 

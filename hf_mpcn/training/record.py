@@ -25,13 +25,21 @@ def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> 
         "base_model": _public(base),
         "vectors": None if base else Path(run.glove).name,
         "train_data": _public(run.train_file or run.dataset_name),
-        "validation_data": _public(run.validation_file or run.dataset_name),  # None: the held-out rows
+        "max_words": run.max_words,
+        **describe_validation(run),
+        **({"validation_data": None} if splits.validation is splits.held_out else {}),
         "rows": {name: len(rows) for name, rows in splits._asdict().items()},
         "hardware": torch.cuda.get_device_name() if args.device.type == "cuda" else processor_name(args.device.type),
         "processes": args.world_size,
         "threads": torch.get_num_threads(),
         "versions": {"torch": torch.__version__, "transformers": transformers.__version__},
     }
+
+
+def describe_validation(run: RunArguments) -> dict[str, Any]:
+    """`validation_data` is None where the held-out rows are scored."""
+    source = _public(run.validation_file or run.dataset_name)
+    return {"validation_data": source, "max_eval_samples": run.max_eval_samples}
 
 
 def processor_name(device_type: str = "cpu") -> str:

@@ -22,13 +22,15 @@ class Splits(NamedTuple):
 def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     """Without validation rows of its own, a run is scored on its held-out rows."""
     rows = _rows(run, run.train_file, "train") if args.do_train else []
+    if not run.version_2_with_negative and (blank := next((row for row in rows if not row.answers), None)):
+        raise ValueError(f"Training row {blank.id} has no answer. If that is meant, add --version_2_with_negative.")
     train, held_out = hold_out(rows, run.held_out_share)
     if run.max_eval_samples and len(held_out) > run.max_eval_samples:  # evenly spaced, to keep every article
         held_out = [held_out[index * len(held_out) // run.max_eval_samples] for index in range(run.max_eval_samples)]
-    validation = (_rows(run, run.validation_file, "validation") or held_out) if args.do_eval else []
+    validation = _rows(run, run.validation_file, "validation")[: run.max_eval_samples] if args.do_eval else []
     if not (args.do_train or validation):
-        raise ValueError("--do_eval alone needs --validation_file or --dataset_name.")
-    splits = Splits(train[: run.max_train_samples], held_out, validation[: run.max_eval_samples])
+        raise ValueError("--do_eval alone needs --validation_file, or a --dataset_name with a validation split.")
+    splits = Splits(train[: run.max_train_samples], held_out, validation or (held_out if args.do_eval else []))
     logger.info("Rows: %d to train on, %d held out, %d to score.", *map(len, splits))
     return splits
 
@@ -53,4 +55,6 @@ def hold_out(rows: list[Row], share: float) -> tuple[list[Row], list[Row]]:
 def _rows(run: RunArguments, file: str | None, split: str) -> list[Row]:
     if file:
         return read_rows(file)
-    return load_rows(run.dataset_name, split, run.dataset_config_name) if run.dataset_name else []
+    if not run.dataset_name:
+        return []
+    return load_rows(run.dataset_name, split, run.dataset_config_name, optional=split == "validation")

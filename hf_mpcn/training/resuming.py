@@ -1,0 +1,56 @@
+"""Which checkpoints are whole, and whether they belong to the run that is starting."""
+
+import hashlib
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+from transformers import TrainingArguments
+
+from ..hub.folders import STATE, WEIGHTS
+from ..modeling_reader import ReaderForQuestionAnswering
+from .arguments import RunArguments
+from .splits import Splits
+
+# A checkpoint's optimiser, schedule and place in the data would override, or garble, a change to any of these.
+_FIXED_FLAGS = (
+    *("learning_rate", "weight_decay", "optim", "muon", "lr_scheduler_type", "epoch_decay", "seed"),
+    *("per_device_train_batch_size", "gradient_accumulation_steps", "joined_share", "mismatched_share"),
+    *("max_train_passage_len", "max_train_question_len", "cut_long_questions"),
+)
+
+
+def checkpoints_in(folder: Path) -> list[Path]:
+    """Whole or not, oldest first."""
+    found = [path for path in folder.glob("checkpoint-*") if path.name.removeprefix("checkpoint-").isdigit()]
+    return sorted(found, key=lambda path: int(path.name.removeprefix("checkpoint-")))
+
+
+def is_whole(checkpoint: Path) -> bool:
+    """The Trainer writes its state last. The other checks catch a disk that filled up or lost power."""
+    try:
+        json.loads((checkpoint / STATE).read_bytes())
+        safe_open(checkpoint / WEIGHTS, "pt")
+    except (OSError, ValueError, SafetensorError):
+        return False
+    return all(map(zipfile.is_zipfile, checkpoint.glob("*.pt*")))
+
+
+def identity(
+    run: RunArguments, args: TrainingArguments, model: ReaderForQuestionAnswering, splits: Splits
+) -> dict[str, Any]:
+    """What must be the same for one run to continue another, each under its name in an error."""
+    config, flags = model.config, vars(args) | vars(run)
+    start = model.encoder.weight_hh_l0.tolist() if run.model_name_or_path else None  # type: ignore[operator]
+    return {
+        "reader": _digest([config.model_type, [getattr(config, name) for name in config.field_types()], start]),
+        "training data": _digest([(row.question, row.answers, len(row.context)) for row in splits.train]),
+        "number of processes": args.world_size,
+        **{f"--{name}": flags[name] for name in _FIXED_FLAGS},
+    }
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
