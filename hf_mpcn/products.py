@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 AVAILABLE = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-FASTER = AVAILABLE and "AMD" in getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+FASTER = AVAILABLE and "AMD" in getattr(torch.cpu, "get_capabilities", dict[str, str])().get("cpu_name", "")
 _WORTHWHILE = 8_000_000  # multiplications; a smaller product takes less time than preparing oneDNN does
 
 

@@ -84,6 +84,11 @@ def test_kernel_equals_plain_recurrence(lengths, size, scale, reverse):
     assert_close(*results, atol=1e-4, rtol=1e-4, check_dtype=False)
 
 
+def test_kernel_compiles_where_no_cache_can_be_written(monkeypatch):
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+    assert match_kernel._compiled(lambda number: number + 1)(1) == 2
+
+
 def test_kernel_passes_nan_on():
     passage, mask = torch.full((1, 2, 15), torch.nan), torch.ones(1, 2, dtype=torch.bool)
     states, _ = match_kernel.fused_recurrence(passage, mask, passage, mask, torch.ones(3, 15), torch.ones(3), False)

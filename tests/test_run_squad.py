@@ -176,6 +176,17 @@ def test_two_processes_connect_and_score_each_row_once(flags, out):
     assert_pipeline_agrees(out)
 
 
+def test_with_no_network_the_error_names_what_to_give_instead(flags, out, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "empty")
+    with pytest.raises(SystemExit, match=r"data set rajpurkar/squad.*network, or give local files"):
+        run_squad("--output_dir", out)
+    with pytest.raises(SystemExit, match=r"glove\.6B\.100d.*network, or give a local file"):
+        run_squad(*flags, "--glove", "glove.6B.100d")
+
+
 def test_a_nan_loss_stops_the_run_before_it_is_saved(flags, out):
     with pytest.raises(SystemExit, match=r"NaN.*--learning_rate"):
         run_squad(*flags, "--recipe", "mpcn-paper", "--learning_rate", "inf", "--save_steps", 1)

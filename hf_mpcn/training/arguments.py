@@ -23,7 +23,7 @@ DEFAULTS = {
     "ddp_find_unused_parameters": False,
 }
 # `Evaluation` scores in float32, knows a row by its ids, and takes the batches unjoined, which spares copying them.
-FIXED = {
+FIXED: dict[str, Any] = {
     "include_for_metrics": ["inputs"],
     "eval_do_concat_batches": False,
     "batch_eval_metrics": False,

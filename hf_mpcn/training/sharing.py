@@ -35,7 +35,7 @@ def _forward(
     output_attentions: bool | None = None,
     return_dict: bool | None = None,
 ) -> Any:
-    forward = functools.partial(type(model).forward, model)
+    forward: Any = functools.partial(type(model).forward, model)
     batch: tuple[Any, ...] = (input_ids, attention_mask, token_type_ids, start_positions, end_positions)
     if output_attentions or return_dict is False or not input_ids.is_cpu or any(tensor is None for tensor in batch):
         return forward(*batch, output_attentions=output_attentions, return_dict=return_dict)
