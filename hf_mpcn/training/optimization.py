@@ -15,6 +15,7 @@ from .arguments import RunArguments
 def set_optimizer(trainer: Trainer, run: RunArguments) -> None:
     """Apply `--muon` and `--epoch_decay`. With neither, the Trainer makes its own optimiser and schedule."""
     args = trainer.args
+    trainer.accelerator.gradient_accumulation_steps = 1  # the Trainer divides the loss; 5.2 has this divide it too
     if run.muon:
         trainer.optimizer = Muon(
             trainer.model,  # type: ignore[arg-type]
