@@ -21,10 +21,13 @@ def main() -> None:
 
     splits = training.load_splits(run, args)
     model, tokenizer = training.starting_reader(run)
-    training.share_batches(model)
+    training.share_batches(model, training.Distillation(run.teacher_weight, run.teacher_temperature))
     features = training.Features(model.config, tokenizer)
+    soft_labels = training.teacher_labels(run.teacher, splits.train, args)
     rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed)
     caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
+    labelled = features.for_training(rows, *caps, soft_labels)
+    dataset = training.CroppedFeatures(labelled, run.cropped_share, run.crop_len, args.seed)
     held_out = training.Evaluation(splits.held_out, features)
 
     trainer = Trainer(
@@ -32,10 +35,10 @@ def main() -> None:
         args=args,
         processing_class=tokenizer,
         data_collator=features,
-        train_dataset=features.for_training(rows, *caps),
+        train_dataset=dataset,
         eval_dataset=held_out.dataset,
         compute_metrics=held_out,
-        callbacks=[training.RunKeeper(args, len(splits.held_out))],
+        callbacks=[training.RunKeeper(args, len(splits.held_out)), dataset],
     )
     results = {}
     if args.do_train:
@@ -49,6 +52,9 @@ def main() -> None:
     output.finish(trainer, results, scores, validation.predictions)
     if scores:
         trainer.log_metrics("eval", scores)
+    # A process that exits straight after an exchange of tensors can abort, as gloo's threads still hold them.
+    trainer.accelerator.wait_for_everyone()
+    trainer.accelerator.end_training()
 
 
 if __name__ == "__main__":

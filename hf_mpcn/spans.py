@@ -60,7 +60,7 @@ def find_answers(examples: Sequence[Example], logits: Iterable[np.ndarray], opti
     `logits` has one (2, positions) array of start and end logits for each window of each example, in that order.
     Padding on the right is ignored.
     """
-    documents = _stitch_all(examples, logits)
+    documents = stitch_windows(examples, logits)
     for document in documents:
         document -= _log_sum_exp(document)
     found = _span_answers(examples, documents, options)
@@ -69,7 +69,7 @@ def find_answers(examples: Sequence[Example], logits: Iterable[np.ndarray], opti
 
 def rank_answers(examples: Sequence[Example], logits: Iterable[np.ndarray], options: SpanOptions) -> list[Answer]:
     """The best answers to one question over several passages, read as one text, each with its `document` index."""
-    documents = _stitch_all(examples, logits)
+    documents = stitch_windows(examples, logits)
     no_answer = _least([document[:, 0] for document in documents if document.shape[1] > 1])
     total = _log_sum_exp(np.concatenate([no_answer[:, None], *(document[:, 1:] for document in documents)], axis=1))
     found = _span_answers(examples, [document - total for document in documents], options)
@@ -77,6 +77,12 @@ def rank_answers(examples: Sequence[Example], logits: Iterable[np.ndarray], opti
     return [
         answer | {"document": answer.get("document")} for answer in _best(answers, no_answer - total[:, 0], options)
     ]
+
+
+def stitch_windows(examples: Sequence[Example], logits: Iterable[np.ndarray]) -> list[np.ndarray]:
+    """For each example, (2, 1 + tokens): the no-answer logits, then each token's from where it has most context."""
+    remaining = iter(logits)
+    return [_stitch(example, remaining) for example in examples]
 
 
 def empty_answer(score: float = 0.0) -> Answer:
@@ -93,13 +99,7 @@ def _sliding_max(values: Tensor, width: int) -> Tensor:
     return values
 
 
-def _stitch_all(examples: Sequence[Example], logits: Iterable[np.ndarray]) -> list[np.ndarray]:
-    remaining = iter(logits)
-    return [_stitch(example, remaining) for example in examples]
-
-
 def _stitch(example: Example, logits: Iterator[np.ndarray]) -> np.ndarray:
-    """(2, 1 + tokens): the no-answer logits, then each token's from the window where it has most context."""
     windows = example.windows
     document = np.empty((2, 1 + len(example.offsets)))
     middles = [(left.first + len(left.tokens) + right.first) // 2 for left, right in pairwise(windows)]

@@ -42,7 +42,7 @@ def assert_pipeline_agrees(folder, rows=ROWS, **options):
 
 @pytest.mark.parametrize("recipe", ["mpcn", "match-lstm", "mpcn-paper", "match-lstm-paper", "bundled"])
 def test_each_recipe_leaves_a_whole_run_with_the_pipelines_answers(recipe, flags, out):
-    run_squad(*flags, "--recipe", recipe, "--num_train_epochs", 1)
+    run_squad(*flags, "--recipe", recipe, "--num_train_epochs", 1, "--teacher=")
     assert_pipeline_agrees(out)
     assert read(out, "train_results")["train_samples"] == 70
     assert {file.suffix for file in out.iterdir() if file.is_file()} == {".json", ".py", ".safetensors", ".md"}

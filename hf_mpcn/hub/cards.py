@@ -154,6 +154,7 @@ def _training(config: Json, run: Json, training: Json) -> str:
     facts = [
         f"Recipe: {_code(run['recipe'])}, from {start}.",
         f"Data: {rows['train']:,} rows of {_code(run['train_data'])}, and {rows['held_out']:,} more held out.",
+        *([f"Teacher: {_code(run['teacher'])}. Its soft labels joined the gold ones."] if run.get("teacher") else []),
         f"Epochs: {training['epoch']:.3g}.",
         f"Hardware: {_code(run['hardware'])}; processes: {processes}; threads in each: {run['threads']}.",
         f"Time{' since the run was last resumed' if run.get('resumed') else ''}: "

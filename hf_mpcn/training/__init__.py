@@ -5,6 +5,8 @@ from .arguments import RunArguments, parse_arguments
 from .augmentation import augment
 from .callbacks import RunKeeper
 from .cores import use_cores
+from .cropping import CroppedFeatures
+from .distillation import Distillation
 from .evaluation import Evaluation
 from .features import Features
 from .optimization import set_optimizer
@@ -12,8 +14,11 @@ from .output import OutputFolder
 from .readers import starting_reader
 from .sharing import share_batches
 from .splits import Splits, load_splits
+from .teacher import teacher_labels
 
 __all__ = [
+    "CroppedFeatures",
+    "Distillation",
     "Evaluation",
     "Features",
     "OutputFolder",
@@ -27,5 +32,6 @@ __all__ = [
     "set_optimizer",
     "share_batches",
     "starting_reader",
+    "teacher_labels",
     "use_cores",
 ]

@@ -64,6 +64,14 @@ class RunArguments:
     cut_long_questions: bool = _flag(False, "Cut those questions short instead.")
     joined_share: float = _flag(0.0, "Set this share of training passages among their neighbours.")
     mismatched_share: float = _flag(0.0, "Also ask this share of training questions of a passage with no answer.")
+    cropped_share: float = _flag(
+        0.0, "In this share of the epochs, the first, cut each passage down around its answer."
+    )
+    crop_len: int = _flag(64, "The tokens of a passage that such a cut keeps.")
+
+    teacher: str | None = _flag(None, "Also learn from the logits of this extractive model: a Hub name or a folder.")
+    teacher_weight: float = _flag(1.0, "How much its labels count, beside the gold labels' 1.")
+    teacher_temperature: float = _flag(2.0, "Divide its logits, and the reader's, by this.")
 
     epoch_decay: float = _flag(1.0, "Multiply a constant learning rate by this after each epoch.")
     muon: bool = _flag(False, "Orthogonalise the updates of weight matrices (Muon); Adam trains the rest.")
@@ -75,8 +83,10 @@ class RunArguments:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if name.startswith(("max_", "num_")) and value is not None and value < 1:
+            if name.startswith(("max_", "num_", "crop_")) and value is not None and value < 1:
                 raise ValueError(f"--{name} is {value}, but must be 1 or more.")
+            if name.startswith("teacher_") and not 0 < value <= 100:
+                raise ValueError(f"--{name} is {value}, but must be above 0, and 100 at most.")
             if name.endswith("_share") and not 0 <= value <= (most := 0.5 if name == "held_out_share" else 1):
                 raise ValueError(f"--{name} is {value}, but must be from 0 to {most}.")
         if self.dataset_name and self.train_file:
@@ -133,6 +143,7 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
     args = TrainingArguments(**values | FIXED)
     args.do_train, args.do_eval = trains, evaluates
     args.load_best_model_at_end = keeps_best  # `RunKeeper` saves at each evaluation, so the strategies may differ
+    args._n_gpu = min(args.n_gpu, 1)  # DataParallel's copies would all call the first one's `share_batches`
     if args.world_size != int(os.environ.get("WORLD_SIZE", 1)):
         raise ValueError(f"{os.environ['WORLD_SIZE']} processes were launched, but {args.world_size} connected.")
     return args

@@ -29,9 +29,9 @@ class RunKeeper(TrainerCallback):
     def on_epoch_begin(
         self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **given: Any
     ) -> None:
-        sampler = given["train_dataloader"].batch_sampler
-        sampler = getattr(sampler, "batch_sampler", sampler).sampler  # several processes wrap it once more
-        if isinstance(sampler, LengthGroupedSampler):  # left alone, it draws from the generator that dropout uses
+        if sampler := length_sampler(
+            given["train_dataloader"]
+        ):  # left alone, it draws from the generator that dropout uses
             seed = args.seed if args.data_seed is None else args.data_seed
             sampler.generator = torch.Generator().manual_seed(1000 * seed + int(state.epoch or 0))
 
@@ -47,6 +47,12 @@ class RunKeeper(TrainerCallback):
     def on_evaluate(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **given: Any) -> None:
         if args.load_best_model_at_end and args.save_strategy != SaveStrategy.NO and state.global_step:
             control.should_save = True
+
+
+def length_sampler(loader: Any) -> LengthGroupedSampler | None:
+    batches = loader.batch_sampler
+    sampler = getattr(batches, "batch_sampler", batches).sampler  # several processes wrap it once more
+    return sampler if isinstance(sampler, LengthGroupedSampler) else None
 
 
 def _check_finite(model: torch.nn.Module, state: TrainerState) -> None:

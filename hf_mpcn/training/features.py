@@ -2,15 +2,18 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from transformers import PreTrainedTokenizerBase
 
 from ..configuration_reader import ReaderConfig
 from ..data.rows import Answer, Row
+from ..layers import MASKED
 from ..windows import Example, Window, WindowEncoder
+from .teacher import SoftLabel
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +32,8 @@ class Features:
         batch = self.encoder.collate([feature["input_ids"] for feature in features])
         for name in ("start_positions", "end_positions"):
             batch[name] = torch.tensor([feature[name] for feature in features])
+        if any("teacher_logits" in feature for feature in features):
+            batch["teacher_logits"] = _padded_logits(features, batch["input_ids"].shape[1])
         return batch
 
     def encode(self, rows: Sequence[Row], **options: Any) -> list[Example]:
@@ -40,6 +45,7 @@ class Features:
         max_passage_len: int | None = None,
         max_question_len: int | None = None,
         cut_long_questions: bool = False,
+        soft_labels: Mapping[str, SoftLabel] | None = None,
     ) -> list[Feature]:
         """The windows that have something to teach, from the rows within the caps. The log counts the rest."""
         options = {"max_question_len": max_question_len + (not cut_long_questions)} if max_question_len else {}
@@ -51,6 +57,8 @@ class Features:
                 counts["question"] += 1
             elif usable := [feature for feature in labelled(row, example) if self._teaches(feature)]:
                 features += usable
+                if soft_labels and row.id in soft_labels:
+                    _add_logits(usable, soft_labels[row.id].on_tokens(example.offsets, row.answers[0].start))
                 counts["widened"] += bool(row.answers) and not _is_exact(row.answers[0], example)
             else:
                 counts["unusable"] += 1
@@ -86,6 +94,23 @@ def labelled(row: Row, example: Example) -> list[Feature]:
         # The window stands in for its ids until it is collated. The Trainer groups by its length.
         features.append({"input_ids": window, "start_positions": start, "end_positions": end})
     return features
+
+
+def _add_logits(features: list[Feature], logits: np.ndarray) -> None:
+    for feature in features:
+        if feature["start_positions"] > 0:  # in any other window, the teacher's best guess is wrong
+            window = feature["input_ids"]
+            feature["teacher_logits"] = logits[:, window.first : window.first + len(window.tokens)]
+
+
+def _padded_logits(features: Sequence[Feature], length: int) -> torch.Tensor:
+    """(batch, 2, position), and MASKED wherever the teacher gave no score."""
+    padded = np.full((len(features), 2, length), MASKED, np.float32)
+    for row, feature in zip(padded, features, strict=True):
+        if "teacher_logits" in feature:
+            window = feature["input_ids"]
+            row[:, window.position : window.position + len(window.tokens)] = feature["teacher_logits"]
+    return torch.from_numpy(padded)
 
 
 def _positions(span: tuple[int, int], window: Window) -> tuple[int, int]:

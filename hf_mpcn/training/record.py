@@ -23,6 +23,7 @@ def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> 
         "recipe": _public(run.recipe),
         "flags": shlex.join(_public_flags(run.flags)),
         "base_model": _public(base),
+        "teacher": _public(run.teacher),
         "vectors": None if base else Path(run.glove).name,
         "train_data": _public(run.train_file or run.dataset_name),
         "max_words": run.max_words,

@@ -18,7 +18,8 @@ from .splits import Splits
 _FIXED_FLAGS = (
     *("learning_rate", "weight_decay", "optim", "muon", "lr_scheduler_type", "epoch_decay", "seed"),
     *("per_device_train_batch_size", "gradient_accumulation_steps", "joined_share", "mismatched_share"),
-    *("max_train_passage_len", "max_train_question_len", "cut_long_questions"),
+    *("max_train_passage_len", "max_train_question_len", "cut_long_questions", "cropped_share", "crop_len"),
+    *("teacher_weight", "teacher_temperature"),
 )
 
 
@@ -48,6 +49,7 @@ def identity(
         "reader": _digest([config.model_type, [getattr(config, name) for name in config.field_types()], start]),
         "training data": _digest([(row.question, row.answers, len(row.context)) for row in splits.train]),
         "number of processes": args.world_size,
+        "--teacher": run.teacher and _digest(run.teacher),  # it may be a local path
         **{f"--{name}": flags[name] for name in _FIXED_FLAGS},
     }
 

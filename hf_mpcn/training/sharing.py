@@ -15,18 +15,23 @@ from transformers.modeling_outputs import QuestionAnsweringModelOutput
 from ..layers import dropout_generator
 from ..modeling_reader import ReaderForQuestionAnswering
 from ..workers import core_count, run_on_cores
+from .distillation import Distillation
 
 PART_TOKENS = 10_000  # about 1 GB of activations; smaller parts are slower
 FEWEST_ROWS = 4  # a smaller part is not worth a core
 
 
-def share_batches(model: ReaderForQuestionAnswering) -> None:
-    """Make the model read a Trainer's labelled batches in parts. While it trains, it then returns the loss alone."""
+def share_batches(model: ReaderForQuestionAnswering, distillation: Distillation | None = None) -> None:
+    """Make the model read a Trainer's labelled batches in parts. While it trains, it then returns the loss alone.
+
+    With `distillation`, a batch's `teacher_logits` add to its loss, on any device.
+    """
+    model.distillation = distillation  # type: ignore[assignment]
     model.forward = MethodType(_forward, model)  # type: ignore[method-assign]
 
 
 def _forward(
-    model: ReaderForQuestionAnswering,
+    model: Any,
     input_ids: Tensor,
     attention_mask: Tensor | None = None,
     token_type_ids: Tensor | None = None,
@@ -34,18 +39,28 @@ def _forward(
     end_positions: Tensor | None = None,
     output_attentions: bool | None = None,
     return_dict: bool | None = None,
+    teacher_logits: Tensor | None = None,
 ) -> Any:
-    forward: Any = functools.partial(type(model).forward, model)
+    plain: Any = functools.partial(type(model).forward, model)
     batch: tuple[Any, ...] = (input_ids, attention_mask, token_type_ids, start_positions, end_positions)
-    if output_attentions or return_dict is False or not input_ids.is_cpu or any(tensor is None for tensor in batch):
-        return forward(*batch, output_attentions=output_attentions, return_dict=return_dict)
+    if output_attentions or return_dict is False or any(tensor is None for tensor in batch):
+        return plain(*batch, output_attentions=output_attentions, return_dict=return_dict)
+
+    def forward(rows: Tensor | slice) -> Any:
+        output = plain(*(tensor[rows] for tensor in batch), return_dict=True)
+        if teacher_logits is not None:
+            output.loss += model.distillation.loss(output.start_logits, output.end_logits, teacher_logits[rows])
+        return output
+
+    if not input_ids.is_cpu:
+        return forward(slice(None))
     parts = _parts((batch[1] * batch[2]).sum(1))
     weights = [weight for weight in model.parameters() if weight.requires_grad and torch.is_grad_enabled()]
     seeds = torch.randint(1 << 62, (len(parts),)).tolist() if model.training else [0] * len(parts)
 
     def read(index: int) -> tuple[Any, Tensor, tuple[Tensor, ...]]:
         seeded = dropout_generator.set(torch.Generator().manual_seed(seeds[index]))  # threads would race for torch's
-        output: Any = forward(*(tensor[parts[index]] for tensor in batch), return_dict=True)
+        output = forward(parts[index])
         dropout_generator.reset(seeded)
         loss = output.loss * len(parts[index]) / len(input_ids)
         with torch.autocast("cpu", enabled=False):

@@ -1,0 +1,60 @@
+"""Short passages for the early epochs. A question teaches most near its answer, and there it costs half as much."""
+
+import dataclasses
+import random
+from typing import Any
+
+import torch
+from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
+
+from .callbacks import length_sampler
+from .features import Feature
+
+WHOLE = -1
+
+
+class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
+    """The Trainer's `train_dataset`, and one of its callbacks. Each epoch in the first `share` draws new crops."""
+
+    def __init__(self, features: list[Feature], share: float, length: int, seed: int) -> None:
+        self.features, self.share, self.length, self.seed = features, share, length, seed
+        self.epoch = torch.tensor(WHOLE).share_memory_()  # so that loader processes see it change
+
+    def on_epoch_begin(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **given: Any
+    ) -> None:
+        epoch = int(state.epoch or 0)
+        # Rounded down, so that any share below 1 ends on whole passages, and a run of one epoch has no others.
+        self.epoch.fill_(epoch if epoch + 1 <= self.share * state.num_train_epochs else WHOLE)
+        if self.share and (sampler := length_sampler(given["train_dataloader"])):
+            # Among equal crops this groups by the question's length, which would otherwise be half padding.
+            sampler.lengths = [len(self[index]["input_ids"]) for index in range(len(self))]
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def __getitem__(self, index: int) -> Feature:
+        if (epoch := int(self.epoch)) == WHOLE:
+            return self.features[index]
+        return crop(self.features[index], self.length, random.Random(f"{self.seed} {epoch} {index}"))
+
+
+def crop(feature: Feature, length: int, chance: random.Random) -> Feature:
+    """`length` passage tokens, with the answer at least a quarter of that from each cut where there is room."""
+    window = feature["input_ids"]
+    first, last = feature["start_positions"] - window.position, feature["end_positions"] - window.position
+    spare = len(window.tokens) - length
+    if spare <= 0 or last - first >= length:
+        return feature
+    if first < 0:  # it points at [CLS]
+        cut, shift = chance.randint(0, spare), 0
+    else:
+        margin = min(length // 4, (length - 1 - last + first) // 2)
+        cut = shift = min(max(chance.randint(last + 1 + margin - length, first - margin), 0), spare)
+    kept = slice(cut, cut + length)
+    return {
+        "input_ids": dataclasses.replace(window, tokens=window.tokens[kept], first=window.first + cut),
+        "start_positions": feature["start_positions"] - shift,
+        "end_positions": feature["end_positions"] - shift,
+        **({"teacher_logits": feature["teacher_logits"][:, kept]} if "teacher_logits" in feature else {}),
+    }

@@ -1,0 +1,108 @@
+"""A teacher's start and end logits for the training rows, computed once and kept in a cache."""
+
+import hashlib
+import json
+import logging
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from huggingface_hub import cached_assets_path
+from tqdm import tqdm
+from transformers import TrainingArguments
+
+from ..data.rows import Row
+from ..layers import MASKED
+from ..loading import load_checkpoint
+from ..question_answering import QuestionAnsweringPipeline
+from ..spans import stitch_windows
+from ..windows import Example
+from .quantizing import quantize
+
+logger = logging.getLogger(__name__)
+
+ROWS_A_COMMIT = 1024  # a killed run loses no more than these
+
+
+class SoftLabel(NamedTuple):
+    """Characters count from the row's first answer, so a label still fits its passage when that is set among others."""
+
+    offsets: np.ndarray  # (teacher tokens, 2)
+    logits: np.ndarray  # (2, teacher tokens)
+
+    def on_tokens(self, offsets: np.ndarray, answer_start: int) -> np.ndarray:
+        """(2, tokens) logits for another tokenizer's `offsets`. Where several teacher tokens meet, the best counts."""
+        starts, ends = (self.offsets + answer_start).T
+        places = offsets[:, 1].searchsorted(starts, "right"), offsets[:, 0].searchsorted(ends) - 1
+        covers = places[0] <= places[1]  # a token of whitespace does not
+        logits = np.full((2, len(offsets)), MASKED, np.float32)
+        for side in range(2):
+            np.maximum.at(logits[side], places[side][covers], self.logits[side, covers].astype(np.float32))
+        return logits.astype(np.float16)
+
+
+def teacher_labels(source: str | None, rows: Sequence[Row], args: TrainingArguments) -> dict[str, SoftLabel]:
+    """By row id. Rows without an answer get none: not every teacher knows how to abstain."""
+    rows = [row for row in rows if row.answers]
+    if not (source and rows):
+        return {}
+    teacher = Teacher(source, args.device)
+    if args.world_size > 1:
+        teacher.label(rows[args.process_index :: args.world_size])
+        args.distributed_state.wait_for_everyone()  # type: ignore[union-attr]
+    return teacher.label(rows)
+
+
+class Teacher:
+    def __init__(self, source: str, device: torch.device) -> None:
+        model, tokenizer = load_checkpoint(source)
+        self.cache = cached_assets_path("hf_mpcn", "teachers", _digest(model, tokenizer)) / "logits.sqlite"
+        if device.type == "cpu" and not hasattr(model.config, "piece_len"):
+            quantize(model)
+        self.pipeline = QuestionAnsweringPipeline(model, tokenizer, device=device)
+
+    def label(self, rows: Sequence[Row]) -> dict[str, SoftLabel]:
+        examples = self.pipeline.preprocess([(row.question, row.context) for row in rows])
+        keys = [hashlib.sha256(json.dumps([row.question, row.context]).encode()).digest() for row in rows]
+        logits = self._logits(dict(zip(keys, examples, strict=True)))
+        return {
+            row.id: SoftLabel(example.offsets - row.answers[0].start, logits[key])
+            for row, example, key in zip(rows, examples, keys, strict=True)
+        }
+
+    def _logits(self, examples: dict[bytes, Example]) -> dict[bytes, np.ndarray]:
+        try:
+            with closing(sqlite3.connect(self.cache, timeout=600)) as cache:
+                cache.execute("CREATE TABLE IF NOT EXISTS logits (row BLOB PRIMARY KEY, float16 BLOB)")
+                found = {key: data for key, data in cache.execute("SELECT * FROM logits") if key in examples}
+                missing = [key for key in examples if key not in found]
+                logger.info("Teacher: %d rows to label, and %d in %s.", len(missing), len(found), self.cache)
+                missing.sort(key=lambda key: sum(map(len, examples[key].windows)))  # so batches need no padding
+                with tqdm(desc="Labelling", total=len(missing), unit=" rows", disable=not missing) as progress:
+                    for first in range(0, len(missing), ROWS_A_COMMIT):
+                        keys = missing[first : first + ROWS_A_COMMIT]
+                        new = dict(zip(keys, self._read([examples[key] for key in keys]), strict=True))
+                        with cache:
+                            cache.executemany("INSERT OR IGNORE INTO logits VALUES (?, ?)", new.items())
+                        found |= new
+                        progress.update(len(keys))
+        except sqlite3.Error as error:
+            raise OSError(f"{self.cache}: {error}. Delete it, or set HF_ASSETS_CACHE to another folder.") from error
+        return {key: np.frombuffer(data, "<f2").reshape(2, len(data) // 4) for key, data in found.items()}
+
+    def _read(self, examples: list[Example]) -> list[bytes]:
+        documents = stitch_windows(examples, self.pipeline.forward(examples)["logits"])
+        if not all(np.isfinite(document[:, 1:]).all() for document in documents):
+            raise ValueError("--teacher gave NaN or infinite logits. Check its weights.")
+        return [document[:, 1:].astype("<f2").tobytes() for document in documents]
+
+
+def _digest(model: Any, tokenizer: Any) -> str:
+    """A teacher is known by its weights and words, so a retrained one in the same folder starts a new cache."""
+    digest = hashlib.sha256(tokenizer.backend_tokenizer.to_str().encode())
+    for tensor in model.state_dict().values():
+        digest.update(tensor.reshape(-1).view(torch.uint8).numpy())
+    return digest.hexdigest()[:16]
