@@ -1,4 +1,7 @@
-"""The baseline: DistilBERT bare, as int8 on ONNX Runtime, in our pipeline and in that of transformers 5.2.0."""
+"""The baseline: DistilBERT bare, as int8 on ONNX Runtime, in our pipeline and in that of transformers 5.2.0.
+
+Many questions also go to tinyroberta, a more accurate model of the same cost.
+"""
 
 import logging
 import random
@@ -16,11 +19,12 @@ from hf_mpcn.data.rows import Row
 
 from .measure import Contestant, Sample, on_rows, timed
 from .old_pipeline import OldPipeline
-from .pipeline_accuracy import DISTILBERT
-from .setting import Setting, columns, load_pipeline
+from .pipeline_accuracy import DISTILBERT, TINYROBERTA
+from .setting import Setting, ask_all, columns, load_pipeline
 
 BARE, INT8 = "DistilBERT, bare", "DistilBERT, bare, int8 on ONNX Runtime"
 OURS, OLD = "DistilBERT in our pipeline", "DistilBERT in the 5.2.0 pipeline"
+ROBERTA = "tinyroberta in our pipeline"
 BATCH_SIZES = (1, 4, 8, 16)
 
 Batch = dict[str, torch.Tensor]
@@ -45,7 +49,11 @@ class DistilBERT:
     def many(self) -> dict[str, Contestant]:
         rows = partial(self._typical_rows, groups=3, each=self.run_length)
         contestants = {name: self._contestant(name, rows, size) for name, size in self.batch_sizes.items()}
-        return contestants | {OURS: on_rows(lambda rows: self.pipeline(*columns(_shuffled(rows))), rows)}
+        pipelines = {OURS: self.pipeline, ROBERTA: load_pipeline(TINYROBERTA)}
+        return contestants | {
+            name: on_rows(partial(ask_all, pipeline), lambda turn: _shuffled(rows(turn)))
+            for name, pipeline in pipelines.items()
+        }
 
     def one(self) -> dict[str, Contestant]:
         rows = partial(self._typical_rows, groups=self.setting.size(8, 1), each=1)

@@ -16,8 +16,9 @@ from .setting import PAPERS, READERS, Setting, ask_all
 from .textbook import Textbook
 
 EXPORTED = (*PAPERS, "bundled")
-MANY_TARGETS = {"mpcn-paper": 60, "match-lstm-paper": 45}
-ONE_TARGET, OLD_TARGET = 20, 1.1
+MANY_TARGETS = {"mpcn-paper": 60, "match-lstm-paper": 45, "bundled": 30}
+ONE_TARGETS = {"mpcn-paper": 20, "match-lstm-paper": 20, "bundled": 12}
+OLD_TARGET = 1.1
 
 Entries = dict[str, tuple[Contestant, float | None]]  # each with its target, in times bare DistilBERT
 
@@ -61,7 +62,7 @@ def _one(setting: Setting, textbooks: dict[str, Textbook]) -> Entries:
     pick = partial(setting.distinct, count=setting.size(150, 2))
     for name in READERS:
         contestant = on_rows(partial(_ask_each, setting.reader(name)), pick)
-        entries[f"`{name}` in our pipeline"] = contestant, ONE_TARGET if name in PAPERS else None
+        entries[f"`{name}` in our pipeline"] = contestant, ONE_TARGETS.get(name)
     for name in EXPORTED:
         entries[f"`{name}` in answer_onnx.py"] = on_rows(partial(_ask_each, Reader(setting.exported(name))), pick), None
     for name, textbook in textbooks.items():

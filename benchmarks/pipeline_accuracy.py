@@ -1,7 +1,7 @@
 """Score the same transformer checkpoints in our pipeline and in the one that transformers 5.2.0 shipped.
 
 pip install --target transformers-5.2.0 transformers==5.2.0
-python benchmarks/pipeline_accuracy.py dev-v1.1.json dev-v2.0.json --old transformers-5.2.0
+python -m benchmarks.pipeline_accuracy dev-v1.1.json dev-v2.0.json --old transformers-5.2.0
 """
 
 import argparse
@@ -15,8 +15,9 @@ from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from hf_mpcn import QuestionAnsweringPipeline
 from hf_mpcn.data.rows import Row, read_rows
-from hf_mpcn.scoring import score_predictions
 from hf_mpcn.spans import Answer
+
+from .reader_accuracy import among_ten, articles_of, figures
 
 DISTILBERT = "distilbert/distilbert-base-cased-distilled-squad"
 TINYROBERTA = "deepset/tinyroberta-squad2"
@@ -31,13 +32,6 @@ print(json.dumps(transformers.pipeline("question-answering", model=model)(**call
 """
 
 
-def among_ten(row: Row, rows: list[Row]) -> Row:
-    """The row with its paragraph inside a run of ten from its article."""
-    paragraphs = list(dict.fromkeys(other.context for other in rows if other.title == row.title))
-    first = max(0, min(paragraphs.index(row.context) // 10 * 10, len(paragraphs) - 10))
-    return row._replace(context="\n\n".join(paragraphs[first : first + 10]))
-
-
 def old_answers(old: Path, model: str, call: dict[str, object]) -> list[Answer]:
     python, paths = (sys.executable, {"PYTHONPATH": str(old)}) if old.is_dir() else (str(old), {})
     job = json.dumps([model, call])
@@ -47,11 +41,10 @@ def old_answers(old: Path, model: str, call: dict[str, object]) -> list[Answer]:
 
 
 def compare(name: str, model: str, rows: list[Row], old: Path) -> None:
-    golds = {row.id: [answer.text for answer in row.answers] for row in rows}
     call: dict[str, object] = {
         "question": [row.question for row in rows],
         "context": [row.context for row in rows],
-        "handle_impossible_answer": not all(golds.values()),
+        "handle_impossible_answer": not all(row.answers for row in rows),
     }
     reader = AutoModelForQuestionAnswering.from_pretrained(model)
     ours = QuestionAnsweringPipeline(reader, AutoTokenizer.from_pretrained(model))(**call)
@@ -61,9 +54,8 @@ def compare(name: str, model: str, rows: list[Row], old: Path) -> None:
     close = sum(abs(a - b) < 1e-4 for a, b in same)
     print(f"{name}: {len(rows)} questions, {len(same)} with the same span, {close} with the same score too")
     for label, answers in (("ours", ours), ("5.2.0", theirs)):
-        predictions = {row.id: answer["answer"] for row, answer in zip(rows, answers, strict=True)}
-        figures = score_predictions(predictions, golds)
-        print(f"  {label:6}", ", ".join(f"{key} {value:.4g}" for key, value in figures.items()), flush=True)
+        found = figures(rows, answers)
+        print(f"  {label:6}", ", ".join(f"{key} {value:.4g}" for key, value in found.items()), flush=True)
 
 
 def main() -> None:
@@ -73,7 +65,8 @@ def main() -> None:
     parser.add_argument("--old", type=Path, required=True, help="a folder, or a Python, with transformers 5.2.0")
     args = parser.parse_args()
     dev = read_rows(args.dev_v1)
-    compare("DistilBERT, among ten paragraphs", DISTILBERT, [among_ten(row, dev) for row in dev[::80]], args.old)
+    articles = articles_of(dev)
+    compare("DistilBERT, among ten paragraphs", DISTILBERT, [among_ten(row, articles) for row in dev[::80]], args.old)
     compare("DistilBERT, paragraph alone", DISTILBERT, dev[::20], args.old)
     compare("tinyroberta, SQuAD 2.0", TINYROBERTA, read_rows(args.dev_v2)[::40], args.old)
 

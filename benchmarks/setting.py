@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from transformers import pipeline
 
-from hf_mpcn import QuestionAnsweringPipeline, from_glove
+from hf_mpcn import BUNDLED_READER, QuestionAnsweringPipeline, from_glove
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.data.vectors import read_vectors
 from hf_mpcn.export import export_onnx
 from hf_mpcn.training.readers import recipe_config
+
+from .measure import ROOT
 
 PAPERS = ("mpcn-paper", "match-lstm-paper")
 READERS = (*PAPERS, "mpcn", "match-lstm", "bundled")
@@ -99,6 +101,10 @@ class Setting:
         if not (paths := list(self.data.glob(pattern))):
             raise FileNotFoundError(f"{self.data} holds no {pattern}. Add it, or give another --data.")
         return max(paths, key=lambda path: path.stat().st_size)
+
+
+def card_folder(name: str) -> Path:
+    return Path(BUNDLED_READER) if name == "bundled" else ROOT / "model_cards" / name
 
 
 def load_pipeline(model: str | Path) -> Any:

@@ -1,0 +1,87 @@
+"""Train the `mpcn` recipe briefly, each time with one thing changed, and score it on the held-out articles.
+
+python -m benchmarks.ablation --train_file train-v1.1.json --glove glove.6B.100d --bf16 --num_threads 1
+
+Every flag but --folder goes on to run_squad.py. Finished runs in --folder are not repeated.
+"""
+
+import argparse
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from statistics import mean, stdev
+from unittest import mock
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from examples import run_squad
+from hf_mpcn.hub.folders import EVAL_RESULTS, TRAIN_RESULTS, WEIGHTS, read_json
+from hf_mpcn.training.resuming import checkpoints_in
+
+from .measure import print_table
+from .pipeline_accuracy import TINYROBERTA
+
+BUDGET = (
+    "--recipe mpcn --max_train_samples 3200 --num_train_epochs 4 --per_device_train_batch_size 32 --eval_strategy no "
+    "--load_best_model_at_end false --save_strategy no --disable_tqdm true"
+)
+KEEP_LAST_EPOCH = "--save_strategy steps --save_steps 20 --save_total_limit 5"
+SEEDS = (42, 1, 2)
+FIELDS = (
+    *("exact_match", "soft_match", "aligned_question", "bidirectional_encoder", "learned_affinity"),
+    *("skip_connections", "self_attention", "bottleneck", "locked_dropout"),
+)
+CHANGES = {
+    "No dropout": "--config_overrides dropout=0,inner_dropout=0",
+    "No `word_dropout`": "--config_overrides word_dropout=0",
+    **{f"No `{field}`": f"--config_overrides {field}=false" for field in FIELDS},
+    "Neither kind of match": "--config_overrides exact_match=false,soft_match=false",
+    "AdamW at 0.003, not Muon": "--muon false --learning_rate 0.003",
+    "No cropping, and 260 steps": "--cropped_share 0 --max_steps 260",
+    "With a teacher": f"--teacher {TINYROBERTA}",
+}
+
+
+def run(folder: Path, flags: list[str]) -> tuple[float, float, float]:
+    """Held-out F1 and loss, and the seconds of training."""
+    if not (folder / EVAL_RESULTS).exists():
+        command = ["run_squad.py", *BUDGET.split(), *flags, "--output_dir", str(folder)]
+        with mock.patch.object(sys, "argv", command), redirect_stdout(sys.stderr):
+            run_squad.main()
+    scores = read_json(folder / EVAL_RESULTS)
+    return scores["eval_f1"], scores["eval_loss"], read_json(folder / TRAIN_RESULTS)["train_runtime"]
+
+
+def run_averaged(source: Path, flags: list[str]) -> tuple[float, ...]:
+    """Score the mean of a run's checkpoints, through one more step that changes nothing."""
+    checkpoints = checkpoints_in(source)
+    if not (scored := source.with_name("averaged")).exists():
+        weights = [load_file(checkpoint / WEIGHTS) for checkpoint in checkpoints]
+        means = {name: torch.stack([each[name] for each in weights]).mean(0) for name in weights[0]}
+        save_file(means, checkpoints[0] / WEIGHTS, metadata={"format": "pt"})
+    return run(scored, [*flags, "--model_name_or_path", str(checkpoints[0]), "--learning_rate=0", "--max_steps=1"])[:2]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--folder", type=Path, default=Path("runs/ablation"))
+    args, flags = parser.parse_known_args()
+    seeds = [run(args.folder / f"seed-{seed}", [*flags, *KEEP_LAST_EPOCH.split(), f"--seed={seed}"]) for seed in SEEDS]
+    found: dict[str, tuple[float, ...]] = {"The recipe": tuple(map(mean, zip(*seeds, strict=True)))}
+    for name, change in CHANGES.items():
+        found[name] = run(args.folder / "".join(filter(str.isalnum, name)), [*flags, *change.split()])
+    averaged = run_averaged(args.folder / f"seed-{SEEDS[0]}", flags)
+    found["The mean of five checkpoints of the last epoch"] = (*averaged, seeds[0][2])
+
+    f1s, losses, _ = zip(*seeds, strict=True)
+    note = (
+        f"The first row is the mean of three seeds, whose F1 is {', '.join(f'{f1:.1f}' for f1 in f1s)}: a "
+        f"standard deviation of {stdev(f1s):.1f}, and of {stdev(losses):.2f} in loss. The rest use the first seed."
+    )
+    rows = [(name, f1, f"{f1 - mean(f1s):+.1f}", loss, round(seconds)) for name, (f1, loss, seconds) in found.items()]
+    print_table("Ablation", note, ["Run", "Held-out F1", "Change", "Held-out loss", "Seconds"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""The plots of the docs. As a command it draws the README's, from the cards and the output of `python -m benchmarks`.
+
+python -m benchmarks.plots docs/performance.md --output docs/plots/trade-off.svg
+"""
+
+import argparse
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from hf_mpcn.hub.folders import EVAL_RESULTS, STATE, read_json
+from hf_mpcn.report.plots import AMBER, BLUE, GREY, STYLE
+
+from .distilbert import BARE, INT8, OLD, OURS, ROBERTA
+from .setting import READERS, card_folder
+
+LINES = {
+    "mpcn-paper": (BLUE, ":"),
+    "match-lstm-paper": (AMBER, ":"),
+    "mpcn": (BLUE, "-"),
+    "match-lstm": (AMBER, "-"),
+    "bundled": ("black", "-"),
+}
+# The dev F1 that each peer's model card states, its label, and that label's offset in points.
+PEERS = {
+    OLD: (87.1, "DistilBERT,\n5.2 pipeline", (0, -26)),
+    BARE: (87.1, "bare", (0, 7)),
+    OURS: (87.1, "our\npipeline", (0, -26)),
+    INT8: (87.1, "int8 ONNX\n(F1 as float32)", (0, -26)),
+    ROBERTA: (90.8, "tinyroberta, our pipeline", (0, 7)),
+}
+
+
+def learning_curves(path: Path) -> None:
+    with _chart(path, "epoch", "held-out F1") as axes:
+        for name in READERS:
+            log = [entry for entry in read_json(card_folder(name) / STATE)["log_history"] if "eval_f1" in entry]
+            _line(axes, name, [entry["epoch"] for entry in log], [entry["eval_f1"] for entry in log])
+        axes.locator_params("x", integer=True)
+
+
+def f1_by_group(readers: dict[str, dict[str, Any]], x_label: str, path: Path) -> None:
+    with _chart(path, x_label, "dev F1") as axes:
+        for name, groups in readers.items():
+            _line(axes, name, list(groups), [group["f1"] for group in groups.values()])
+
+
+def trade_off(tables: str, path: Path) -> None:
+    def rate(contestant: str) -> float:
+        found = re.search(rf"^\| {re.escape(contestant)} \| ([\d,.]+) ", tables.partition("## Many")[2], re.MULTILINE)
+        if not found:
+            raise ValueError(f"The table of many questions has no row for {contestant}.")
+        return float(found[1].replace(",", ""))
+
+    with _chart(path, "questions a second on two cores", "SQuAD 1.1 dev F1") as axes:
+        for contestant, (f1, label, offset) in PEERS.items():
+            axes.plot(rate(contestant), f1, "o", color=GREY)
+            axes.annotate(label, (rate(contestant), f1), offset, textcoords="offset points", ha="center")
+        for name in READERS:
+            point = (
+                rate(f"`{name}` in our pipeline, shared passages"),
+                read_json(card_folder(name) / EVAL_RESULTS)["eval_f1"],
+            )
+            axes.plot(*point, "o", color=LINES[name][0])
+            side = -1 if name.startswith("mpcn") else 1
+            alignment: Any = {"ha": "right" if side < 0 else "left", "va": "center"}
+            axes.annotate(name, point, (7 * side, 0), textcoords="offset points", color=LINES[name][0], **alignment)
+        axes.set(xscale="log", xlim=(6, 5000), ylim=(60, 95))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def _line(axes: Axes, name: str, xs: list[Any], ys: list[float]) -> None:
+    axes.plot(xs, ys, label=name, color=LINES[name][0], linestyle=LINES[name][1], marker="o", markersize=3)
+    axes.legend()
+
+
+@contextmanager
+def _chart(path: Path, x_label: str, y_label: str) -> Iterator[Axes]:
+    with matplotlib.rc_context(STYLE | {"svg.fonttype": "none"}):
+        figure = Figure(figsize=(6.4, 3.2), layout="constrained")
+        yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(path, metadata={"Date": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tables", type=Path, help="what `python -m benchmarks --old ...` printed")
+    parser.add_argument("--output", type=Path, required=True)
+    args = parser.parse_args()
+    trade_off(args.tables.read_text(encoding="utf-8"), args.output)
+
+
+if __name__ == "__main__":
+    main()
