@@ -17,6 +17,7 @@ from safetensors.torch import load_file, save_file
 
 from examples import run_squad
 from hf_mpcn.hub.folders import EVAL_RESULTS, TRAIN_RESULTS, WEIGHTS, read_json
+from hf_mpcn.training import parse_arguments
 from hf_mpcn.training.resuming import checkpoints_in
 
 from .measure import print_table
@@ -67,6 +68,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--folder", type=Path, default=Path("runs/ablation"))
     args, flags = parser.parse_known_args()
+    given, _ = parse_arguments([*flags, "--output_dir", str(args.folder)])
+    if given.validation_file or not given.train_file:
+        parser.error("Give --train_file and no --validation_file, so that the held-out articles are scored.")
     seeds = [run(args.folder / f"seed-{seed}", [*flags, *KEEP_LAST_EPOCH.split(), f"--seed={seed}"]) for seed in SEEDS]
     found: dict[str, tuple[float, ...]] = {"The recipe": tuple(map(mean, zip(*seeds, strict=True)))}
     for name, change in CHANGES.items():

@@ -50,7 +50,7 @@ def print_scores(dev: Summaries, train: Summaries) -> None:
         for name in READERS
     ]
     header = ["Reader", "Dev EM / F1", "Training EM / F1", "Dev start / end", "Training start / end"]
-    print_table("Scores", f"Training figures are on every {TRAINING_STEP}th row that was trained on.", header, rows)
+    print_table("Scores", f"Training figures are on every {TRAINING_STEP}th row that is not held out.", header, rows)
 
 
 def print_types(dev: Summaries) -> None:

@@ -23,7 +23,7 @@ def main() -> None:
     model, tokenizer = training.starting_reader(run)
     training.share_batches(model, training.Distillation(run.teacher_weight, run.teacher_temperature))
     features = training.Features(model.config, tokenizer)
-    soft_labels = training.teacher_labels(run.teacher, splits.train, args)
+    soft_labels = training.teacher_labels(run, splits.train, args)
     rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed)
     caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
     labelled = features.for_training(rows, *caps, soft_labels)
@@ -52,13 +52,11 @@ def main() -> None:
     output.finish(trainer, results, scores, validation.predictions)
     if scores:
         trainer.log_metrics("eval", scores)
-    # A process that exits straight after an exchange of tensors can abort, as gloo's threads still hold them.
-    trainer.accelerator.wait_for_everyone()
-    trainer.accelerator.end_training()
 
 
 if __name__ == "__main__":
     try:
         main()
+        training.leave_process_group()
     except (ValueError, OSError, FloatingPointError) as error:
         sys.exit(f"error: {error}")

@@ -42,6 +42,12 @@ def rows(tmp_path):
     return read_rows(write_rows(tmp_path / "rows.jsonl"))
 
 
+def retrain(source):
+    model = AutoModelForQuestionAnswering.from_pretrained(source)
+    model.qa_outputs.bias.data += 1
+    model.save_pretrained(source)
+
+
 def test_logits_cross_between_tokenizers_by_characters():
     # "sunflower  jade-green", which the teacher cuts as sun|flower| |jade-green
     label = SoftLabel(np.array([[0, 3], [3, 9], [10, 10], [11, 21]]), np.array([[1, 2, 9, 4], [6, 5, 9, 7]], "f2"))
@@ -88,9 +94,7 @@ def test_labelling_resumes_and_a_changed_teacher_starts_again(source, rows, monk
         np.testing.assert_allclose(resumed[row.id].logits, logits[:, start:-1], atol=0.2)
         np.testing.assert_array_equal(resumed[row.id].logits, again[row.id].logits)
 
-    model = AutoModelForQuestionAnswering.from_pretrained(source)
-    model.qa_outputs.bias.data += 1
-    model.save_pretrained(source)
+    retrain(source)
     assert Teacher(source, CPU).cache != killed.cache
 
 
@@ -158,3 +162,13 @@ def test_a_run_learns_what_its_teacher_prefers(glove_file, tmp_path):
     assert sum(answer["answer"] == "." for answer in found) >= 8
     assert "Teacher: `odd`" in (tmp_path / "student" / "README.md").read_text()
     assert str(tmp_path) not in str(read(tmp_path / "student", "run"))
+
+
+def test_a_run_does_not_resume_under_a_retrained_teacher(source, glove_file, tmp_path):
+    flags = [*TINY, "--glove", glove_file, "--train_file", write_rows(tmp_path / "rows.jsonl"), "--max_steps=1"]
+    flags += ["--teacher", source, "--output_dir", tmp_path / "run"]
+    run_squad(*flags)
+    run_squad(*flags, "--resume_from_checkpoint=true", "--teacher", f"{source}/")
+    retrain(source)
+    with pytest.raises(SystemExit, match="another --teacher"):
+        run_squad(*flags, "--resume_from_checkpoint=true")

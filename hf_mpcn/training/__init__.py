@@ -4,7 +4,7 @@ from ..workers import cores_lent_to_workers
 from .arguments import RunArguments, parse_arguments
 from .augmentation import augment
 from .callbacks import RunKeeper
-from .cores import use_cores
+from .cores import leave_process_group, use_cores
 from .cropping import CroppedFeatures
 from .distillation import Distillation
 from .evaluation import Evaluation
@@ -27,6 +27,7 @@ __all__ = [
     "Splits",
     "augment",
     "cores_lent_to_workers",
+    "leave_process_group",
     "load_splits",
     "parse_arguments",
     "set_optimizer",

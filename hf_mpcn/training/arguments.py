@@ -80,6 +80,7 @@ class RunArguments:
 
     flags: list[str] = field(default_factory=list, init=False)  # as they were typed
     publish: bool = field(default=False, init=False)  # --push_to_hub
+    taught_by: str | None = field(default=None, init=False)  # a digest of the teacher, once it is loaded
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

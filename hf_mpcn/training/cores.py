@@ -1,7 +1,8 @@
-"""Set a process up for training on a CPU."""
+"""Set a process up for training on a CPU, and end it cleanly."""
 
 import contextlib
 import ctypes
+import gc
 import os
 import platform
 from pathlib import Path
@@ -22,6 +23,17 @@ def use_cores(threads: int | None = None) -> None:
         mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         mallopt(_M_TOP_PAD, 1 << 27)  # more than a worker's heap holds, so that none is returned
         mallopt(_M_MMAP_MAX, 0)
+
+
+def leave_process_group() -> None:
+    """Call this when nothing refers to the Trainer any more.
+
+    Gloo's threads need the GIL to free their last tensors. Left running, they can abort the interpreter's exit. If the
+    DDP wrapper outlives the group, it waits for them with the GIL held, and can hang. So the wrapper must go first.
+    """
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        gc.collect()
+        torch.distributed.destroy_process_group()
 
 
 def _cores() -> int:

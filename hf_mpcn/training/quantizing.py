@@ -11,6 +11,7 @@ def quantize(model: PreTrainedModel) -> None:
     """In place: dense layers to int8 and the rest to bfloat16. Either is slower than float32 where it is emulated."""
     if not torch.cpu._is_vnni_supported():
         return
+    model.float()  # float16 cannot hold the sums
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if type(child) is nn.Linear and min(child.weight.shape) >= NARROWEST:
@@ -25,8 +26,8 @@ class Int8Linear(nn.Module):
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         self.weight = layer.weight  # some models look at its dtype
-        self.rounded, scales = _round_rows(layer.weight.detach().float())
-        self.scales = nn.Parameter(scales[:, 0].to(layer.weight.dtype))
+        self.rounded, scales = _round_rows(layer.weight.detach())
+        self.scales = nn.Parameter(scales[:, 0])
         self.bias = nn.Parameter(torch.zeros_like(self.scales)) if layer.bias is None else layer.bias
 
     def forward(self, input: Tensor) -> Tensor:

@@ -49,7 +49,7 @@ def identity(
         "reader": _digest([config.model_type, [getattr(config, name) for name in config.field_types()], start]),
         "training data": _digest([(row.question, row.answers, len(row.context)) for row in splits.train]),
         "number of processes": args.world_size,
-        "--teacher": run.teacher and _digest(run.teacher),  # it may be a local path
+        "--teacher": run.taught_by,
         **{f"--{name}": flags[name] for name in _FIXED_FLAGS},
     }
 

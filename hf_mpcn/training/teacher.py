@@ -19,7 +19,9 @@ from ..layers import MASKED
 from ..loading import load_checkpoint
 from ..question_answering import QuestionAnsweringPipeline
 from ..spans import stitch_windows
+from ..tokenization_glove import plain_backend
 from ..windows import Example
+from .arguments import RunArguments
 from .quantizing import quantize
 
 logger = logging.getLogger(__name__)
@@ -44,12 +46,13 @@ class SoftLabel(NamedTuple):
         return logits.astype(np.float16)
 
 
-def teacher_labels(source: str | None, rows: Sequence[Row], args: TrainingArguments) -> dict[str, SoftLabel]:
+def teacher_labels(run: RunArguments, rows: Sequence[Row], args: TrainingArguments) -> dict[str, SoftLabel]:
     """By row id. Rows without an answer get none: not every teacher knows how to abstain."""
     rows = [row for row in rows if row.answers]
-    if not (source and rows):
+    if not (run.teacher and rows):
         return {}
-    teacher = Teacher(source, args.device)
+    teacher = Teacher(run.teacher, args.device)
+    run.taught_by = teacher.digest
     if args.world_size > 1:
         teacher.label(rows[args.process_index :: args.world_size])
         args.distributed_state.wait_for_everyone()  # type: ignore[union-attr]
@@ -59,10 +62,11 @@ def teacher_labels(source: str | None, rows: Sequence[Row], args: TrainingArgume
 class Teacher:
     def __init__(self, source: str, device: torch.device) -> None:
         model, tokenizer = load_checkpoint(source)
-        self.cache = cached_assets_path("hf_mpcn", "teachers", _digest(model, tokenizer)) / "logits.sqlite"
+        self.digest = _digest(model, tokenizer)
+        self.cache = cached_assets_path("hf_mpcn", "teachers", self.digest) / "logits.sqlite"
         if device.type == "cpu" and not hasattr(model.config, "piece_len"):
             quantize(model)
-        self.pipeline = QuestionAnsweringPipeline(model, tokenizer, device=device)
+        self.pipeline = QuestionAnsweringPipeline(model.to(device), tokenizer, device=device)  # under DDP it moves none
 
     def label(self, rows: Sequence[Row]) -> dict[str, SoftLabel]:
         examples = self.pipeline.preprocess([(row.question, row.context) for row in rows])
@@ -90,7 +94,8 @@ class Teacher:
                         found |= new
                         progress.update(len(keys))
         except sqlite3.Error as error:
-            raise OSError(f"{self.cache}: {error}. Delete it, or set HF_ASSETS_CACHE to another folder.") from error
+            way_out = "Run again" if isinstance(error, sqlite3.OperationalError) else "Delete it"
+            raise OSError(f"{self.cache}: {error}. {way_out}, or set HF_ASSETS_CACHE to another folder.") from error
         return {key: np.frombuffer(data, "<f2").reshape(2, len(data) // 4) for key, data in found.items()}
 
     def _read(self, examples: list[Example]) -> list[bytes]:
@@ -102,6 +107,7 @@ class Teacher:
 
 def _digest(model: Any, tokenizer: Any) -> str:
     """A teacher is known by its weights and words, so a retrained one in the same folder starts a new cache."""
+    plain_backend(tokenizer)  # refuses one that gives no offsets
     digest = hashlib.sha256(tokenizer.backend_tokenizer.to_str().encode())
     for tensor in model.state_dict().values():
         digest.update(tensor.reshape(-1).view(torch.uint8).numpy())
