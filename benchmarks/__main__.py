@@ -25,7 +25,8 @@ from .setting import Setting
 
 SECTIONS = {
     "limit": limit.run,
-    "inference": inference.run,
+    "many": inference.run_many,
+    "one": inference.run_one,
     "training": training.run,
     "scaling": scaling.run,
     "loading": loading.run,

@@ -7,7 +7,7 @@ import logging
 import random
 import warnings
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -44,7 +44,10 @@ class DistilBERT:
         }
         if old:
             self.forms[OLD] = lambda rows, size: old(*columns(_shuffled(rows)), size)
-        self.batch_sizes = {name: self._best_batch_size(name) for name in self.forms}
+
+    @cached_property
+    def batch_sizes(self) -> dict[str, int]:
+        return {name: self._best_batch_size(name) for name in self.forms}
 
     def many(self) -> dict[str, Contestant]:
         rows = partial(self._typical_rows, groups=3, each=self.run_length)

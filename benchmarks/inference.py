@@ -1,7 +1,7 @@
 """Many questions and one question: every reader and interface beside DistilBERT."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -23,28 +23,40 @@ OLD_TARGET = 1.1
 Entries = dict[str, tuple[Contestant, float | None]]  # each with its target, in times bare DistilBERT
 
 
-def run(setting: Setting) -> None:
-    textbooks = {name: Textbook(setting.reader(name)) for name in PAPERS}
-    with old_pipeline(setting.old, DISTILBERT) if setting.old else nullcontext() as old:
-        distilbert = DistilBERT(setting, old)
-        many = _race(setting, distilbert.many(), _many(setting, textbooks))
-        one = _race(setting, distilbert.one(), _one(setting, textbooks))
+def run_many(setting: Setting) -> None:
+    with _distilbert(setting) as distilbert:
+        found = _race(setting, distilbert.many(), _many(setting))
     sizes = "; ".join(f"{name}: {size}" for name, size in distilbert.batch_sizes.items())
     note = (
         "Dev rows, unseen in each round. Shared passages: all questions of each passage, in dev order. Distinct "
         "passages: one question on each. Bare and textbook forms time the model alone, on rows already tokenized. "
-        f"Best batch sizes: {sizes}.{'' if old else ' The 5.2.0 pipeline is skipped: give --old.'}"
+        f"Best batch sizes: {sizes}. {_against_old(found, OLD_TARGET)}"
     )
-    _print("Many questions", note, "Questions/s", lambda sample: sample.rate, many)
-    note = "One call a question, each on a new passage."
-    _print("One question", note, "ms", lambda sample: 1000 * sample.seconds, one)
-    if old:
-        many_ratio, one_ratio = (found[OLD][0].seconds / found[OURS][0].seconds for found in (many, one))
-        rows = [("Many questions", many_ratio, at_least(many_ratio, OLD_TARGET)), ("One question", one_ratio, "")]
-        print_table("Our pipeline against 5.2.0's", "Both run DistilBERT.", ["Call", "Times as fast", "Target"], rows)
+    _print("Many questions", note, "Questions/s", lambda sample: sample.rate, found)
 
 
-def _many(setting: Setting, textbooks: dict[str, Textbook]) -> Entries:
+def run_one(setting: Setting) -> None:
+    with _distilbert(setting) as distilbert:
+        found = _race(setting, distilbert.one(), _one(setting))
+    note = f"One call a question, each on a new passage. {_against_old(found, None)}"
+    _print("One question", note, "ms", lambda sample: 1000 * sample.seconds, found)
+
+
+@contextmanager
+def _distilbert(setting: Setting) -> Iterator[DistilBERT]:
+    with old_pipeline(setting.old, DISTILBERT) if setting.old else nullcontext() as old:
+        yield DistilBERT(setting, old)
+
+
+def _against_old(found: dict[str, tuple[Sample, float | None]], target: float | None) -> str:
+    if OLD not in found:
+        return "The 5.2.0 pipeline is skipped: give --old."
+    ratio = found[OLD][0].seconds / found[OURS][0].seconds
+    verdict = f" ({at_least(ratio, target)})" if target else ""
+    return f"With DistilBERT, our pipeline is {ratio:.2f} times as fast as 5.2.0's{verdict}."
+
+
+def _many(setting: Setting) -> Entries:
     entries: Entries = {}
     distinct = partial(setting.distinct, count=setting.size(500, 8))
     orders: dict[str, Callable[[int], list[Row]]] = {"shared": setting.shared, "distinct": distinct}
@@ -52,12 +64,13 @@ def _many(setting: Setting, textbooks: dict[str, Textbook]) -> Entries:
         for order, pick in orders.items():
             contestant = on_rows(partial(ask_all, setting.reader(name)), pick)
             entries[f"`{name}` in our pipeline, {order} passages"] = contestant, MANY_TARGETS.get(name)
-    for name, textbook in textbooks.items():
+    for name in PAPERS:
+        textbook = Textbook(setting.reader(name))
         entries[f"`{name}`, textbook form"] = partial(_textbook, setting, textbook, setting.size(96, 2), 32), None
     return entries
 
 
-def _one(setting: Setting, textbooks: dict[str, Textbook]) -> Entries:
+def _one(setting: Setting) -> Entries:
     entries: Entries = {}
     pick = partial(setting.distinct, count=setting.size(150, 2))
     for name in READERS:
@@ -65,7 +78,8 @@ def _one(setting: Setting, textbooks: dict[str, Textbook]) -> Entries:
         entries[f"`{name}` in our pipeline"] = contestant, ONE_TARGETS.get(name)
     for name in EXPORTED:
         entries[f"`{name}` in answer_onnx.py"] = on_rows(partial(_ask_each, Reader(setting.exported(name))), pick), None
-    for name, textbook in textbooks.items():
+    for name in PAPERS:
+        textbook = Textbook(setting.reader(name))
         entries[f"`{name}`, textbook form"] = partial(_textbook, setting, textbook, setting.size(16, 1), 1), None
     return entries
 

@@ -19,7 +19,7 @@ GLOVE_SCALE = 0.5  # about the size of a number in GloVe 6B, which the readers' 
 def main(
     output: Annotated[Path, typer.Option()] = Path("runs/bundled-vectors.txt"),
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2",
-    size: int = 160,
+    size: int = 192,
 ) -> None:
     """Centre and normalise the table's rows, and keep their `size` principal components."""
     tokenizer = AutoTokenizer.from_pretrained(encoder)

@@ -31,12 +31,13 @@ class ReaderConfig(PreTrainedConfig):
     hidden_size: int = 70  # of each LSTM direction
     train_word_vectors: str = "none"  # "unknown" trains the one vector of all unknown words; "all", the whole table
     exact_match: bool = False  # flag each word that the other text holds too
+    soft_match: bool = False  # tell each word how like the other text's words it is, and how rare a match is
     aligned_question: bool = False  # give each word an attention summary of the other text's word vectors
     bidirectional_encoder: bool = False
     share_encoder: bool = True  # one encoder for question and passage
     skip_connections: bool = False  # later layers also see the states that earlier layers made
     self_attention: bool = False  # a last layer in which the passage attends to itself
-    bottleneck: bool = False  # each BiLSTM after the encoder reads its inputs through a narrow ReLU layer
+    bottleneck: bool = False  # each BiLSTM after the encoder reads its inputs through a narrow linear layer
     no_answer: bool = False  # score [CLS] as "the passage holds no answer"
 
     dropout: float = 0.0  # on the word vectors and on the states that the answer is picked from

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from contextvars import ContextVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import relu
+from torch.nn.functional import pad, relu
 from transformers import initialization
 
 from .products import Linear
+from .workers import has_spare_core, side_by_side
 
 MASKED = -1e4  # vanishes in a softmax, and twice it still fits in float16
+LONG_ENOUGH_TO_SHARE = 48  # positions; a direction of fewer is done before a second core wakes
 
 # Threads that share a batch each set their own, so that a seed still fixes the run.
 dropout_generator: ContextVar[torch.Generator | None] = ContextVar("dropout_generator", default=None)
@@ -30,6 +33,10 @@ def inverse_norm(squared_norm: Tensor) -> Tensor:
     return squared_norm.clamp_min(max(1e-12, torch.finfo(squared_norm.dtype).tiny)).rsqrt()
 
 
+def unit_vectors(vectors: Tensor) -> Tensor:
+    return vectors * inverse_norm(vectors.square().sum(-1, keepdim=True))
+
+
 def lstm_step(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     """The next hidden and cell state, from the input, forget, candidate and output gates before their activations."""
     write, keep, candidate, read = gates.chunk(4, dim=-1)
@@ -37,9 +44,9 @@ def lstm_step(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     return read.sigmoid() * cell.tanh(), cell
 
 
-def gate_bias(hidden_size: int) -> Tensor:
-    """The first bias of an LSTM's four gates: 1 for the forget gate, so that it starts out remembering."""
-    return torch.tensor([0.0, 1.0, 0.0, 0.0]).repeat_interleave(hidden_size)
+def gate_bias(hidden_size: int, forget: float = 1.0) -> Tensor:
+    """The first bias of an LSTM's four gates. With 1 for the forget gate, it starts out remembering."""
+    return torch.tensor([0.0, forget, 0.0, 0.0]).repeat_interleave(hidden_size)
 
 
 def orthogonal_blocks(count: int, size: int) -> Tensor:
@@ -70,25 +77,49 @@ class MaskedLSTM(nn.LSTM):
 
     The bias is the weight of one more input, which is 1 at real words. With all inputs zeroed at padding, a zero state
     stays zero there, so the backward direction reaches a row's last word as if it had started from it.
+
+    With `word_by_word`, the first weights make each state tell of its own word alone. Training then adds the context.
     """
 
-    def __init__(self, input_size: int, hidden_size: int, bidirectional: bool = True) -> None:
+    def __init__(
+        self, input_size: int, hidden_size: int, bidirectional: bool = True, word_by_word: bool = False
+    ) -> None:
         super().__init__(input_size + 1, hidden_size, bias=False, bidirectional=bidirectional)
         self.output_size = hidden_size * (2 if bidirectional else 1)
+        self.word_by_word = word_by_word
 
     def initialize(self) -> None:
+        input_gain, recurrent_gain, forget = (3.0, 0.1, -6.0) if self.word_by_word else (1.0, 1.0, 1.0)
         for name, weight in self.named_parameters():
             if name.startswith("weight_hh"):
-                initialization.copy_(weight, orthogonal_blocks(4, self.hidden_size))
+                initialization.copy_(weight, recurrent_gain * orthogonal_blocks(4, self.hidden_size))
             else:
-                inputs = nn.init.xavier_uniform_(torch.empty(4 * self.hidden_size, self.input_size - 1))
-                initialization.copy_(weight, torch.column_stack([inputs, gate_bias(self.hidden_size)]))
+                inputs = nn.init.xavier_uniform_(torch.empty(4 * self.hidden_size, self.input_size - 1), input_gain)
+                initialization.copy_(weight, torch.column_stack([inputs, gate_bias(self.hidden_size, forget)]))
 
     def forward(self, parts: Sequence[Tensor], mask: Tensor) -> Tensor:  # type: ignore[override]
         """Read the concatenation of `parts`, each (batch, position, width)."""
-        real = mask[:, :, None].transpose(0, 1).to(parts[0].dtype)
-        inputs = torch.cat([*(part.transpose(0, 1).to(real.dtype) for part in parts), real], dim=-1)
-        return super().forward(inputs.mul_(real))[0].transpose(0, 1)
+        real = mask.T[:, :, None].to(parts[0].dtype)
+        inputs = torch.cat([*(part.transpose(0, 1).to(real.dtype) for part in parts), real], dim=-1).mul_(real)
+        weights: list[Any] = [getattr(self, name) for name in self._flat_weights_names]
+        if torch.is_grad_enabled() and not torch.jit.is_tracing():
+            # One more input shuts the gates at padding. Through open ones, a gradient can grow there until it is NaN.
+            inputs = torch.cat([inputs, 1 - real], -1)
+            weights[::2] = [pad(weight, (0, 1), value=MASKED) for weight in weights[::2]]
+        if self.bidirectional and len(inputs) >= LONG_ENOUGH_TO_SHARE and has_spare_core():
+            directions = side_by_side(
+                lambda: _lstm(inputs, weights[:2]), lambda: _lstm(inputs.flip(0), weights[2:]).flip(0)
+            )
+            return torch.cat(directions, -1).transpose(0, 1)
+        return _lstm(inputs, weights).transpose(0, 1)
+
+
+def _lstm(inputs: Tensor, weights: list[Tensor]) -> Tensor:
+    """Position first, with a direction for each pair of weights. `nn.LSTM`'s checks take as long as a short text."""
+    zeros = inputs.new_zeros(len(weights) // 2, inputs.shape[1], weights[1].shape[1])
+    bias, layers, dropout, batch_first = False, 1, 0.0, False
+    options = (bias, layers, dropout, torch.is_grad_enabled(), len(weights) == 4, batch_first)
+    return torch.lstm(inputs, (zeros, zeros), weights, *options)[0]
 
 
 class BottleneckLSTM(nn.Module):
@@ -101,7 +132,7 @@ class BottleneckLSTM(nn.Module):
 
     def forward(self, parts: Sequence[Tensor], mask: Tensor) -> Tensor:
         inputs = torch.cat([part.transpose(0, 1).to(parts[0].dtype) for part in parts], dim=-1)
-        return self.lstm([relu(self.projection(inputs)).transpose(0, 1)], mask)
+        return self.lstm([self.projection(inputs).transpose(0, 1)], mask)
 
 
 def bilstm(input_size: int, hidden_size: int, bottleneck: bool) -> nn.Module:

@@ -11,6 +11,7 @@ from .layers import gate_bias, lstm_step, masked_softmax, orthogonal_blocks
 from .match_recurrence import match_recurrence
 from .modeling_reader import ReaderForQuestionAnswering, Text
 from .products import Linear, product
+from .workers import side_by_side
 
 if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .configuration_reader import ReaderConfig  # noqa: F401
@@ -21,7 +22,6 @@ if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .spans import Answer  # noqa: F401
     from .tokenization_glove import GloveTokenizer  # noqa: F401
     from .windows import Window  # noqa: F401
-    from .workers import run_on_cores  # noqa: F401
 
 
 class MatchDirection(nn.Module):
@@ -88,8 +88,9 @@ class MatchLSTMForQuestionAnswering(ReaderForQuestionAnswering):
 
     def match(self, passage: Text, question: Text) -> tuple[Tensor, tuple[Tensor, ...]]:
         inputs = (self._match_input(passage), passage.mask, self._match_input(question), question.mask)
-        forward, forward_attention = self.directions[0](*inputs, reverse=False)
-        backward, backward_attention = self.directions[-1](*inputs, reverse=True)
+        (forward, forward_attention), (backward, backward_attention) = side_by_side(
+            lambda: self.directions[0](*inputs, reverse=False), lambda: self.directions[-1](*inputs, reverse=True)
+        )
         return torch.cat([forward, backward], -1), (forward_attention, backward_attention)
 
     def point(self, states: Tensor, mask: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_mpcn import MPCNConfig
-from .layers import MASKED, Alignment, attention, bilstm, inverse_norm
+from .layers import MASKED, Alignment, attention, bilstm, inverse_norm, unit_vectors
 from .modeling_reader import ReaderForQuestionAnswering, Text
 from .perspectives import MultiPerspectiveMatching
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
 
 def relevancy_filter(passage: Tensor, question: Tensor, question_mask: Tensor) -> Tensor:
     """Scale each passage word by its best cosine with a question word (section 3.1)."""
-    products = passage @ (question * inverse_norm(question.square().sum(-1, keepdim=True))).mT
+    products = passage @ unit_vectors(question).mT
     best = products.masked_fill(~question_mask[:, None, :], MASKED).amax(-1, keepdim=True)
     return passage * (best * inverse_norm(passage.square().sum(-1, keepdim=True)))
 
@@ -34,7 +34,8 @@ class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
     config: MPCNConfig
 
     def __init__(self, config: MPCNConfig) -> None:
-        super().__init__(config)
+        # The filter and the coattention compare encoder states, so equal words should begin with equal states.
+        super().__init__(config, word_by_word=True)
         hidden, encoded, skip = config.hidden_size, self.encoder.output_size, config.skip_connections
         if config.learned_affinity:
             self.affinity = Alignment(config.embedding_size + encoded, 2 * hidden)
@@ -65,7 +66,8 @@ class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
         matches = self.matching(passage_context, question_context, question.mask)  # equation 17
         if self.config.skip_connections:
             matches += [passage_context, to_question @ question_context]
-        return self.decoder(matches, passage.mask), (to_question, to_passage)  # equation 18
+        states = self.decoder(matches, passage.mask)  # equation 18
+        return states + passage_context if self.config.skip_connections else states, (to_question, to_passage)
 
     def point(self, states: Tensor, mask: Tensor) -> Tensor:
         return self.span(states).mT

@@ -11,10 +11,21 @@ from transformers import PreTrainedModel, initialization
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
 
 from .configuration_reader import ReaderConfig
-from .layers import MASKED, Alignment, Dropout, MaskedLSTM, SelfAttention, attention, masked_softmax, survivors
+from .layers import (
+    MASKED,
+    Alignment,
+    Dropout,
+    MaskedLSTM,
+    SelfAttention,
+    attention,
+    masked_softmax,
+    survivors,
+    unit_vectors,
+)
 from .tokenization_glove import UNKNOWN_ID
 
 TABLE = "embeddings.weight"
+MATCH_SCALE = 4  # about a word vector's length, so that its many numbers do not drown a match's one
 
 
 class Text(NamedTuple):
@@ -31,11 +42,11 @@ class ReaderForQuestionAnswering(PreTrainedModel):
     config: ReaderConfig
     accepts_loss_kwargs = False
 
-    def __init__(self, config: ReaderConfig) -> None:
+    def __init__(self, config: ReaderConfig, word_by_word: bool = False) -> None:
         super().__init__(config)
         config.check_pieces()  # `from_pretrained` may have changed either
         embedding, hidden = config.embedding_size, config.hidden_size
-        word_size = embedding * (1 + config.aligned_question) + config.exact_match
+        word_size = embedding * (1 + config.aligned_question) + config.exact_match + 2 * config.soft_match
         self.embeddings = nn.Embedding.from_pretrained(torch.empty(config.vocab_size, embedding))
         if config.train_word_vectors == "unknown":
             self.unknown_vector = nn.Parameter(torch.empty(embedding))
@@ -43,9 +54,9 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         self.inner_dropout = Dropout(config.inner_dropout, config.locked_dropout)
         if config.aligned_question:
             self.word_alignment = Alignment(embedding, embedding)
-        self.encoder = MaskedLSTM(word_size, hidden, config.bidirectional_encoder)
+        self.encoder = MaskedLSTM(word_size, hidden, config.bidirectional_encoder, word_by_word)
         if not config.share_encoder:
-            self.question_encoder = MaskedLSTM(word_size, hidden, config.bidirectional_encoder)
+            self.question_encoder = MaskedLSTM(word_size, hidden, config.bidirectional_encoder, word_by_word)
         if config.self_attention:
             self.self_attention = SelfAttention(hidden, config.bottleneck, self.inner_dropout)
         if config.no_answer:
@@ -129,16 +140,24 @@ class ReaderForQuestionAnswering(PreTrainedModel):
             scores = self.word_alignment(passage[0], question[0])
             passage.append(attention(scores, question_mask) @ question[0])
             question.append(attention(scores.mT, passage_mask) @ passage[0])
-        if self.config.exact_match:
-            same = passage_ids[:, :, None] == question_ids[:, None, :]
-            same = (same & passage_mask[:, :, None] & question_mask[:, None, :]).to(passage[0].dtype)
-            passage.append(same.amax(2)[:, :, None])
-            question.append(same.amax(1)[:, :, None])
+        if self.config.exact_match or self.config.soft_match:
+            pairs = self._compare_words(passage_ids, question_ids, passage_mask[:, :, None] & question_mask[:, None, :])
+            passage.append((MATCH_SCALE * pairs.amax(3)).mT.to(passage[0].dtype))
+            question.append((MATCH_SCALE * pairs.amax(2)).mT.to(passage[0].dtype))
         question_encoder = self.encoder if self.config.share_encoder else self.question_encoder
         return (
             Text(passage_mask, passage[0], self.encoder(passage, passage_mask)),
             Text(question_mask, question[0], question_encoder(question, question_mask)),
         )
+
+    def _compare_words(self, passage_ids: Tensor, question_ids: Tensor, real: Tensor) -> Tensor:
+        """How well each pair of words matches, from 0 to 1: (batch, measure, passage, question)."""
+        same = ((passage_ids[:, :, None] == question_ids[:, None, :]) & real).to(self.embeddings.weight.dtype)
+        measures = [same] if self.config.exact_match else []
+        if self.config.soft_match:
+            passage, question = (unit_vectors(self.embeddings(ids)) for ids in (passage_ids, question_ids))
+            measures += [same / same.sum(1, keepdim=True).clamp_min(1), (passage @ question.mT).relu() * real]
+        return torch.stack(measures, 1)
 
     def _embed(self, ids: Tensor) -> Tensor:
         if self.training and self.config.word_dropout:

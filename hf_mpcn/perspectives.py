@@ -19,7 +19,8 @@ class MultiPerspectiveMatching(nn.Module):
         self.output_size = 6 * num_perspectives
 
     def initialize(self) -> None:
-        initialization.uniform_(self.weight, -1, 1)
+        # Each starts near the plain cosine. Weights around zero begin blind to many dimensions, and learn slowly.
+        initialization.uniform_(self.weight, 0.5, 1.5)
 
     def forward(self, passage: Tensor, question: Tensor, question_mask: Tensor) -> list[Tensor]:
         """From BiLSTM states, each direction's full, max and mean matches: (batch, passage, 3 * perspectives)."""

@@ -3,10 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import torch
 
@@ -16,6 +17,7 @@ Result = TypeVar("Result")
 _pools: dict[int, ThreadPoolExecutor] = {}
 _lock = threading.Lock()
 _lent: ContextVar[int] = ContextVar("lent", default=0)
+_spare: ContextVar[Callable[[Callable[[], Any]], Future[Any]] | None] = ContextVar("spare", default=None)
 
 
 def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inline_one: bool = True) -> list[Result]:
@@ -30,11 +32,31 @@ def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inli
     inference, grad = torch.is_inference_mode_enabled(), torch.is_grad_enabled()
     autocast, dtype = torch.is_autocast_enabled("cpu"), torch.get_autocast_dtype("cpu")
 
-    def run(item: Item) -> Result:
+    def in_callers_modes(work: Callable[[], Result]) -> Result:
         with torch.inference_mode(inference), torch.set_grad_enabled(grad), torch.autocast("cpu", dtype, autocast):
-            return function(item)
+            return work()
+
+    def run(item: Item) -> Result:
+        spare = _spare.set(partial(pool.submit, in_callers_modes) if len(items) == 1 else None)
+        try:
+            return in_callers_modes(partial(function, item))
+        finally:
+            _spare.reset(spare)
 
     return list(pool.map(run, items))
+
+
+def has_spare_core() -> bool:
+    """Whether this is a worker with the only item of its `run_on_cores`."""
+    return _spare.get() is not None
+
+
+def side_by_side(first: Callable[[], Result], second: Callable[[], Result]) -> tuple[Result, Result]:
+    """Offer `second` to the spare core. If no worker has taken it by the end of `first`, it runs here."""
+    offer = _spare.get()
+    offered = offer(second) if offer else None
+    result = first()
+    return result, second() if offered is None or offered.cancel() else offered.result()
 
 
 def core_count() -> int:

@@ -22,7 +22,7 @@ def test_it_answers_with_no_model_named_and_no_network(monkeypatch):
 
 def test_it_is_small_and_holds_no_code():
     files = list(Path(hf_mpcn.BUNDLED_READER).iterdir())
-    assert sum(file.stat().st_size for file in files) <= 12_000_000
+    assert sum(file.stat().st_size for file in files) <= 20_000_000
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
 
 

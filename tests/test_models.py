@@ -10,7 +10,7 @@ from samples import ROWS
 from torch.testing import assert_close
 from variants import MAIN_VARIANTS, VARIANTS, build, labelled_batch
 
-from hf_mpcn.layers import MASKED, Dropout
+from hf_mpcn.layers import MASKED, Dropout, MaskedLSTM
 from hf_mpcn.modeling_mpcn import relevancy_filter
 from hf_mpcn.perspectives import MultiPerspectiveMatching
 
@@ -170,3 +170,38 @@ def test_other_devices_and_precisions_agree(name, device, precision, glove_file,
         loss = moved.train()(**batch).loss
     loss.backward()
     assert all(weight.grad.isfinite().all() for weight in moved.parameters() if weight.requires_grad)
+
+
+def test_words_are_compared_by_id_by_rarity_and_by_cosine(glove_file):
+    model, _ = build("mpcn-everything", glove_file)
+    model.embeddings.weight[4:7] = 0
+    model.embeddings.weight[4:7, :2] = torch.tensor([[2.0, 0.0], [3.0, 4.0], [-1.0, 0.0]])
+    passage, question = torch.tensor([[4, 5, 4, 6, 1, 4]]), torch.tensor([[4, 1]])
+    real = torch.tensor([True] * 5 + [False])[None, :, None].expand(1, 6, 2)
+    exact, rare, cosine = model._compare_words(passage, question, real)[0].mT.tolist()
+    assert exact == [[1, 0, 1, 0, 0, 0], [0, 0, 0, 0, 1, 0]]
+    assert rare == [[0.5, 0, 0.5, 0, 0, 0], [0, 0, 0, 0, 1, 0]]
+    assert cosine == [pytest.approx([1, 0.6, 1, 0, 0, 0]), [0] * 6]
+
+
+def test_an_untrained_mpcn_encodes_a_word_alike_in_any_context(glove_file):
+    model, _ = build("mpcn-paper", glove_file, hidden_size=32)
+    words = model.embeddings(torch.tensor([[4, 5, 6, 7], [8, 9, 10, 7]]))
+    first, second = model.encoder([words], torch.ones(2, 4, dtype=torch.bool))[:, -1]
+    assert torch.cosine_similarity(first, second, dim=0) > 0.99
+
+
+def test_long_padding_changes_no_gradient():
+    """Recurrent weights as large as trained ones, which amplify a gradient at each step from a zero state."""
+    torch.manual_seed(0)
+    lstm, words = MaskedLSTM(3, 8), torch.randn(1, 4, 3)
+    lstm.weight_hh_l0_reverse.data[16:24] = 4 * torch.eye(8)
+
+    def gradients(length):
+        padded, mask = torch.nn.functional.pad(words, (0, 0, 0, length - 4)), torch.arange(length)[None] < 4
+        return torch.autograd.grad(lstm([padded], mask)[:, :4].sum(), list(lstm.parameters()))
+
+    assert_close(gradients(1000), gradients(4))
+    with torch.no_grad():
+        inferred = lstm([words], torch.ones(1, 4, dtype=torch.bool))
+    assert_close(lstm([words], torch.ones(1, 4, dtype=torch.bool)), inferred)

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
+from variants import MAIN_VARIANTS, build
 
-from hf_mpcn.workers import core_count, cores_lent_to_workers, run_on_cores
+from hf_mpcn.workers import core_count, cores_lent_to_workers, has_spare_core, run_on_cores, side_by_side
 
 
 @pytest.fixture(autouse=True)
@@ -72,3 +73,38 @@ def test_lent_cores_still_serve_the_workers_and_come_back():
         assert sorted(run_on_cores(lambda _: together.wait(), range(3))) == [0, 1, 2]
         assert (torch.get_num_threads(), core_count()) == (1, 3)
     assert torch.get_num_threads() == 3
+
+
+def test_a_lone_item_has_a_second_core_in_the_same_modes():
+    together = threading.Barrier(2, timeout=10)
+
+    def half():
+        together.wait()
+        return torch.is_inference_mode_enabled(), has_spare_core()
+
+    with torch.inference_mode():
+        assert run_on_cores(lambda _: side_by_side(half, half), [0], inline_one=False) == [
+            ((True, True), (True, False))
+        ]
+    assert run_on_cores(lambda _: has_spare_core(), range(6)) == [False] * 6
+
+
+def test_workers_that_are_all_busy_do_both_halves_themselves():
+    together = threading.Barrier(3, timeout=10)
+
+    def work(item):
+        together.wait()
+        return side_by_side(lambda: item, lambda: -item)
+
+    with ThreadPoolExecutor(3) as callers:
+        found = callers.map(lambda item: run_on_cores(work, [item], inline_one=False), [1, 2, 3], timeout=20)
+        assert list(found) == [[(1, -1)], [(2, -2)], [(3, -3)]]
+
+
+@pytest.mark.parametrize("name", MAIN_VARIANTS)
+def test_two_directions_on_two_cores_give_the_same_logits(name, glove_file):
+    model, tokenizer = build(name, glove_file)
+    batch = tokenizer(["Who?"] * 2, ["the ferry crosses " * 30, "a b c"], padding=True, return_tensors="pt")
+    with torch.inference_mode():
+        (shared,) = run_on_cores(lambda _: model(**batch), [0], inline_one=False)
+        torch.testing.assert_close(dict(shared), dict(model(**batch)))

@@ -6,6 +6,7 @@ import hf_mpcn
 
 SHARED = {
     "exact_match": True,
+    "soft_match": True,
     "aligned_question": True,
     "bidirectional_encoder": True,
     "skip_connections": True,

@@ -4,6 +4,7 @@ config:
   hidden_size: 64
   num_perspectives: 8
   exact_match: true
+  soft_match: true
   aligned_question: true
   bidirectional_encoder: true
   learned_affinity: true
@@ -18,12 +19,14 @@ config:
 arguments:
   glove: runs/bundled-vectors.txt
   word_pieces: true
-  joined_share: 0.06
+  joined_share: 0.15
   mismatched_share: 0.15
-  num_train_epochs: 6
+  teacher: deepset/tinyroberta-squad2
+  num_train_epochs: 13
+  cropped_share: 0.875
   muon: true
-  learning_rate: 0.008
-  weight_decay: 0.05
+  learning_rate: 0.005
+  weight_decay: 0.08
   per_device_train_batch_size: 64
   warmup_steps: 0.02
   max_grad_norm: 5
