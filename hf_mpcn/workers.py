@@ -37,7 +37,7 @@ def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inli
             return work()
 
     def run(item: Item) -> Result:
-        spare = _spare.set(partial(pool.submit, in_callers_modes) if len(items) == 1 else None)
+        spare = _spare.set((lambda work: pool.submit(in_callers_modes, work)) if len(items) == 1 else None)
         try:
             return in_callers_modes(partial(function, item))
         finally:
