@@ -16,6 +16,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 MAX_QUESTION_LEN = 64  # the pipeline reads this many of a question's tokens
+MAX_CONTEXT_LEN = 50_000  # the graph holds all of a context's pieces in memory at once
 
 
 class Reader:
@@ -23,7 +24,6 @@ class Reader:
         if not ((folder / "model.onnx").is_file() and (folder / "tokenizer.json").is_file()):
             raise FileNotFoundError(f"{folder} lacks model.onnx or tokenizer.json. Write both with `hf-mpcn export`.")
         self.session = onnxruntime.InferenceSession(folder / "model.onnx", providers=["CPUExecutionProvider"])
-        self.piece_len = int(self.session.get_modelmeta().custom_metadata_map["piece_len"])
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.encode_special_tokens = True  # a literal "[SEP]" is plain text
 
@@ -32,10 +32,10 @@ class Reader:
         asked, passage = (self.tokenizer.encode(text, add_special_tokens=False) for text in (question, context))
         if not (len(asked) and len(passage)):
             raise ValueError("The question or the context is empty. Give both some text.")
-        if len(passage) > self.piece_len:
+        if len(passage) > MAX_CONTEXT_LEN:
             raise ValueError(
-                f"The context has {len(passage):,} tokens, and this reader takes {self.piece_len:,} in one pass. "
-                "Split it, or use the hf_mpcn pipeline, which reads it in pieces."
+                f"The context has {len(passage):,} tokens, over the limit of {MAX_CONTEXT_LEN:,}. "
+                "Split it, or use the hf_mpcn pipeline."
             )
         asked.truncate(MAX_QUESTION_LEN)
         pair = self.tokenizer.post_process(asked, passage)

@@ -39,6 +39,7 @@ class ReaderConfig(PreTrainedConfig):
     self_attention: bool = False  # a last layer in which the passage attends to itself
     bottleneck: bool = False  # each BiLSTM after the encoder reads its inputs through a narrow linear layer
     no_answer: bool = False  # score [CLS] as "the passage holds no answer"
+    log_odds: bool = False  # with `no_answer`, take its logits from all others, so that separate pieces compare
 
     dropout: float = 0.0  # on the word vectors and on the states that the answer is picked from
     inner_dropout: float = 0.0  # between the other layers

@@ -15,7 +15,7 @@ from .atomic import whole_folder
 from .extras import require_extra
 from .layers import MASKED
 from .loading import load_reader
-from .modeling_reader import ReaderForQuestionAnswering
+from .modeling_reader import ReaderForQuestionAnswering, pair_layout
 from .spans import SpanOptions, best_spans
 from .windows import WindowEncoder
 
@@ -46,12 +46,37 @@ class SpanFinder(nn.Module):
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> tuple[Tensor, ...]:
         second = token_type_ids != 0
-        logits, _ = self.reader.read(input_ids, attention_mask != 0, second, with_attentions=False)
+        logits = self._read_in_pieces(input_ids, attention_mask != 0, second)
         scores = logits.log_softmax(-1).masked_fill(logits == MASKED, -math.inf)  # (batch, 2, position)
         start, end = scores.masked_fill(~second[:, None], -math.inf).unbind(1)
         sums, first, last = best_spans(start, end, self.options.max_answer_len, self.options.candidates)
         no_answer = scores.exp().masked_fill(second[:, None], 0).sum(-1).prod(1)  # [CLS] is all that is left
         return first, last, sums.exp(), no_answer
+
+    def _read_in_pieces(self, input_ids: Tensor, real: Tensor, second: Tensor) -> Tensor:
+        """(batch, 2, position) logits: `WindowEncoder`'s cuts and `stitch_windows`, in operators that a graph holds."""
+        size, overlap = self.reader.config.piece_len, self.reader.config.piece_overlap
+        step = size - overlap
+        cls, head, length = pair_layout(real, second)  # each (batch, 1)
+        count = (length - overlap - 1).clamp_min(0) // step + 1
+        numbers = torch.arange(count.max())  # type: ignore[call-overload]
+        rows, pieces = (numbers < count).nonzero().unbind(1)
+
+        skipped = step * pieces[:, None]  # (all pieces, 1)
+        width = head[rows] + (length[rows] - skipped).clamp_max(size) + 1  # the last id stands in for [SEP]
+        columns = torch.arange(width.max())  # type: ignore[call-overload]
+        kept, in_passage = columns < width, columns >= head[rows]
+        ids = input_ids[rows[:, None], (cls[rows] + columns + skipped * in_passage) * kept]
+        logits = self.reader.read(ids, kept, in_passage, with_attentions=False)[0].mT  # (all pieces, column, 2)
+
+        earlier = count.cumsum(0) - count  # the pieces of the rows above
+        column = torch.arange(input_ids.shape[1]) - cls  # (batch, position)
+        in_passage = (column >= head) & (column < head + length)
+        piece = ((column - head - overlap // 2).clamp_min(0) // step).minimum(count - 1)
+        stitched = logits[earlier + piece, (column - step * piece) * in_passage]
+        nulls = logits[:, 0][earlier + numbers.minimum(count - 1)]  # (batch, piece, 2)
+        null = nulls.gather(1, nulls.sum(2, keepdim=True).argmin(1, keepdim=True).expand(-1, 1, 2))
+        return null.where(column[:, :, None] == 0, stitched.masked_fill(~in_passage[:, :, None], MASKED)).mT
 
 
 def _trace(graph: nn.Module, inputs: tuple[Tensor, ...], path: Path) -> None:
@@ -89,7 +114,7 @@ def _unbind(graph: Any, tensor: Any, dim: Any, _outputs: int | None = None) -> A
 
 
 def _describe(path: Path, piece_len: int) -> None:
-    """Record the longest passage that the pipeline reads in one pass, as the graph does."""
+    """Record the longest passage that the graph reads in one piece."""
     import onnx
 
     graph = onnx.load(path, load_external_data=False)  # past 2 GB, the weights are in files beside it

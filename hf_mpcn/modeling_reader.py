@@ -101,10 +101,8 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         self, input_ids: Tensor, real: Tensor, second: Tensor, *, with_attentions: bool
     ) -> tuple[Tensor, tuple[Tensor, ...] | None]:
         """Logits as (batch, 2, position), given the masks of real positions and of the pair's second half."""
-        cls_position = real.long().argmax(1, keepdim=True)
-        question_length = (real & ~second).sum(1, keepdim=True) - 2
-        passage_length = (real & second).sum(1, keepdim=True) - 1
-        passage_start = cls_position + question_length + 2
+        cls_position, head_length, passage_length = pair_layout(real, second)
+        question_length, passage_start = head_length - 2, cls_position + head_length
         question_step, passage_step = (1, 1) if with_attentions else self._length_steps(passage_length)
         question_positions, question_mask = _run_of_positions(cls_position + 1, question_length, question_step)
         passage_positions, passage_mask = _run_of_positions(passage_start, passage_length, passage_step)
@@ -124,6 +122,8 @@ class ReaderForQuestionAnswering(PreTrainedModel):
             best = masked_softmax(logits, passage_mask[:, None]).to(states.dtype) @ states  # (batch, 2, 2 * hidden)
             null = self.no_answer(best.flatten(1))[:, :, None].to(placed.dtype)
             placed = placed.scatter(2, cls_position[:, None].expand_as(null), null)
+            if self.config.log_odds:  # the loss leaves each row's level free, and only the gap to `null` is learnt
+                placed = (placed - null).masked_fill(placed == MASKED, MASKED)
         return placed, attentions if with_attentions else None
 
     def _length_steps(self, passage_length: Tensor) -> tuple[int, int]:
@@ -216,6 +216,12 @@ class ReaderForQuestionAnswering(PreTrainedModel):
             stacklevel=2,
         )
         return super().push_to_hub(*args, **kwargs)
+
+
+def pair_layout(real: Tensor, second: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Where [CLS] is, the length of `[CLS] question [SEP]`, and that of the passage: each (batch, 1)."""
+    head_length, rest = (real & ~second).sum(1, keepdim=True), (real & second).sum(1, keepdim=True)
+    return real.long().argmax(1, keepdim=True), head_length, rest - 1
 
 
 def _run_of_positions(first: Tensor, length: Tensor, multiple: int) -> tuple[Tensor, Tensor]:

@@ -1,4 +1,5 @@
 import json
+import random
 import runpy
 import subprocess
 import sys
@@ -58,7 +59,7 @@ def word_pieces(tmp_path_factory):
     lines = [" ".join([word, *map(str, numbers.normal(size=8))]) for word in words]
     (folder / "vectors.txt").write_text("\n".join(lines))
     torch.manual_seed(0)
-    config = hf_mpcn.MPCNConfig(hidden_size=8, max_answer_len=6, piece_len=1200)
+    config = hf_mpcn.MPCNConfig(hidden_size=8, max_answer_len=6, piece_len=100, piece_overlap=20)
     return exported(*hf_mpcn.from_glove(config, folder / "vectors.txt", word_pieces=True), folder)
 
 
@@ -91,12 +92,35 @@ def test_word_pieces_are_widened_and_summed(word_pieces):
         assert_same(example(question, context), pipeline(question, context))
 
 
-def test_the_example_refuses_what_it_would_answer_differently(word_pieces):
-    pipeline, example, _ = word_pieces
-    full = ("the ferry carries twelve cars " * 48).strip()
-    assert example("Who?", full)["score"] == pytest.approx(pipeline("Who?", full)["score"], rel=1e-3)
-    with pytest.raises(ValueError, match="1,201 tokens, and this reader takes 1,200"):
-        example("Who?", full + ".")
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("mpcn-everything", {"piece_overlap": 4}),
+        ("mpcn-no_answer", {"piece_overlap": 5}),
+        ("match_lstm-paper", {"piece_overlap": 0}),
+    ],
+)
+def test_the_graph_cuts_the_pipelines_pieces(name, changes, glove_file, tmp_path):
+    pipeline, example, _ = exported(*build(name, glove_file, piece_len=9, **changes), tmp_path)
+    words, chance = sorted(filter(str.isalpha, pipeline.tokenizer.get_vocab())), random.Random(0)
+    questions = [" ".join(chance.sample(words, chance.randint(1, 6))) for _ in range(40)]
+    contexts = [" ".join(chance.sample(words, length)) for length in range(1, 41)]
+    expected = pipeline(questions, contexts, top_k=1000, handle_impossible_answer=True)
+    for side in ("left", "right"):
+        batch = pipeline.tokenizer(questions, contexts, padding=True, padding_side=side, return_tensors="np")
+        _, _, probabilities, no_answers = example.session.run(None, dict(batch))
+        for answers, found, no_answer in zip(expected, probabilities, no_answers, strict=True):
+            scores = [answer["score"] for answer in answers if answer["answer"]]
+            assert found[found > 0] == pytest.approx(scores[:12], rel=1e-3)
+            assert no_answer == pytest.approx(sum(each["score"] for each in answers if not each["answer"]), rel=1e-3)
+    for question, context, answers in zip(questions, contexts, expected, strict=True):
+        assert_same(example(question, context, True), answers[0])
+
+
+def test_the_example_refuses_empty_and_endless_text(word_pieces):
+    _, example, _ = word_pieces
+    with pytest.raises(ValueError, match="50,001 tokens, over the limit of 50,000"):
+        example("Who?", "." * 50_001)
     for pair in [("Who?", " "), ("", "Bees")]:
         with pytest.raises(ValueError, match="empty"):
             example(*pair)

@@ -205,3 +205,15 @@ def test_long_padding_changes_no_gradient():
     with torch.no_grad():
         inferred = lstm([words], torch.ones(1, 4, dtype=torch.bool))
     assert_close(lstm([words], torch.ones(1, 4, dtype=torch.bool)), inferred)
+
+
+@pytest.mark.parametrize("kind", ["mpcn", "match_lstm"])
+def test_log_odds_move_each_row_until_its_no_answer_is_zero(kind, glove_file):
+    (plain, tokenizer), (moved, _) = (build(f"{kind}-everything", glove_file, log_odds=on) for on in (False, True))
+    batch = labelled_batch(tokenizer, ROWS)
+    before, after = plain(**batch), moved(**batch)
+    assert_close(after.loss, before.loss)
+    for name in ("start_logits", "end_logits"):
+        assert before[name][:, 0].all() and not after[name][:, 0].any()
+        assert torch.equal(after[name] == MASKED, before[name] == MASKED)
+        assert_close(after[name].softmax(-1), before[name].softmax(-1))

@@ -13,6 +13,7 @@ SHARED = {
     "self_attention": True,
     "bottleneck": True,
     "no_answer": True,
+    "log_odds": True,
     "train_word_vectors": "unknown",
 }
 DROPOUT = {"dropout": 0.1, "inner_dropout": 0.1, "locked_dropout": True, "word_dropout": 0.05}
@@ -34,10 +35,10 @@ VARIANTS = {
 MAIN_VARIANTS = [name for name in VARIANTS if name.endswith(("paper", "everything"))]
 
 
-def build(name, glove_file, hidden_size=8):
+def build(name, glove_file, hidden_size=8, **changes):
     config, fields = VARIANTS[name]
     torch.manual_seed(0)
-    model, tokenizer = hf_mpcn.from_glove(config(hidden_size=hidden_size, **fields), glove_file)
+    model, tokenizer = hf_mpcn.from_glove(config(hidden_size=hidden_size, **fields | changes), glove_file)
     return model.eval(), tokenizer
 
 

@@ -16,17 +16,20 @@ config:
   locked_dropout: true
   word_dropout: 0.03
   max_answer_len: 20
+  log_odds: true
+  piece_len: 192
+  piece_overlap: 48
 arguments:
   glove: runs/bundled-vectors.txt
   word_pieces: true
-  joined_share: 0.15
+  joined_share: 0.05
   mismatched_share: 0.15
   teacher: deepset/tinyroberta-squad2
-  num_train_epochs: 13
+  num_train_epochs: 16
   cropped_share: 0.875
   muon: true
   learning_rate: 0.005
   weight_decay: 0.08
-  per_device_train_batch_size: 64
+  per_device_train_batch_size: 96
   warmup_steps: 0.02
   max_grad_norm: 5
