@@ -27,14 +27,8 @@ LINES = {
     "match-lstm": (AMBER, "-"),
     "bundled": ("black", "-"),
 }
-# The dev F1 that each peer's model card states, its label, and that label's offset in points.
-PEERS = {
-    OLD: (87.1, "DistilBERT,\n5.2 pipeline", (0, -26)),
-    BARE: (87.1, "bare", (0, 7)),
-    OURS: (87.1, "our\npipeline", (0, -26)),
-    INT8: (87.1, "int8 ONNX\n(F1 as float32)", (0, -26)),
-    ROBERTA: (90.8, "tinyroberta, our pipeline", (0, 7)),
-}
+# The dev F1 that each peer's model card states, and its marker. The int8 form is given the F1 of float32.
+PEERS = {OLD: (87.1, "v"), BARE: (87.1, "s"), OURS: (87.1, "^"), INT8: (87.1, "D"), ROBERTA: (90.8, "P")}
 
 
 def learning_curves(path: Path) -> None:
@@ -48,7 +42,8 @@ def learning_curves(path: Path) -> None:
 def f1_by_group(readers: dict[str, dict[str, Any]], x_label: str, path: Path) -> None:
     with _chart(path, x_label, "dev F1") as axes:
         for name, groups in readers.items():
-            _line(axes, name, list(groups), [group["f1"] for group in groups.values()])
+            labels = [f"{label}\n({group['total']:,})" for label, group in groups.items()]
+            _line(axes, name, labels, [group["f1"] for group in groups.values()])
 
 
 def trade_off(tables: str, path: Path) -> None:
@@ -59,9 +54,9 @@ def trade_off(tables: str, path: Path) -> None:
         return float(found[1].replace(",", ""))
 
     with _chart(path, "questions a second on two cores", "SQuAD 1.1 dev F1") as axes:
-        for contestant, (f1, label, offset) in PEERS.items():
-            axes.plot(rate(contestant), f1, "o", color=GREY)
-            axes.annotate(label, (rate(contestant), f1), offset, textcoords="offset points", ha="center")
+        for contestant, (f1, marker) in PEERS.items():
+            axes.plot(rate(contestant), f1, marker, color=GREY, label=contestant)
+        axes.legend(loc="lower left")
         for name in READERS:
             point = (
                 rate(f"`{name}` in our pipeline, shared passages"),
@@ -77,7 +72,7 @@ def trade_off(tables: str, path: Path) -> None:
 
 def _line(axes: Axes, name: str, xs: list[Any], ys: list[float]) -> None:
     axes.plot(xs, ys, label=name, color=LINES[name][0], linestyle=LINES[name][1], marker="o", markersize=3)
-    axes.legend()
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(LINES), columnspacing=1)
 
 
 @contextmanager

@@ -86,7 +86,8 @@ def main() -> None:
     plots.learning_curves(args.plots / "learning.svg")
     for grouping in ("answer length", "passage length"):
         groups = {name: dev[name][f"by_{grouping.replace(' ', '_')}"] for name in READERS}
-        plots.f1_by_group(groups, f"{grouping}, in words", args.plots / f"{grouping.replace(' ', '-')}.svg")
+        path = args.plots / f"{grouping.replace(' ', '-')}.svg"
+        plots.f1_by_group(groups, f"{grouping} in words (questions)", path)
 
 
 if __name__ == "__main__":
