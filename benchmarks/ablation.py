@@ -24,22 +24,24 @@ from .measure import print_table
 from .pipeline_accuracy import TINYROBERTA
 
 BUDGET = (
-    "--recipe mpcn --max_train_samples 3200 --num_train_epochs 4 --per_device_train_batch_size 32 --eval_strategy no "
+    "--recipe mpcn --max_train_samples 9600 --num_train_epochs 4 --per_device_train_batch_size 32 --eval_strategy no "
     "--load_best_model_at_end false --save_strategy no --disable_tqdm true"
 )
-KEEP_LAST_EPOCH = "--save_strategy steps --save_steps 20 --save_total_limit 5"
+KEEP_LAST_EPOCH = "--save_strategy steps --save_steps 60 --save_total_limit 5"
+CONSTANT_RATE = "--lr_scheduler_type constant_with_warmup"
 SEEDS = (42, 1, 2)
 FIELDS = (
     *("exact_match", "soft_match", "aligned_question", "bidirectional_encoder", "learned_affinity"),
     *("skip_connections", "self_attention", "bottleneck", "locked_dropout"),
 )
 CHANGES = {
-    "No dropout": "--config_overrides dropout=0,inner_dropout=0",
+    "No `dropout` or `inner_dropout`": "--config_overrides dropout=0,inner_dropout=0",
     "No `word_dropout`": "--config_overrides word_dropout=0",
     **{f"No `{field}`": f"--config_overrides {field}=false" for field in FIELDS},
     "Neither kind of match": "--config_overrides exact_match=false,soft_match=false",
+    "30 perspectives, not 8": "--config_overrides num_perspectives=30",
     "AdamW at 0.003, not Muon": "--muon false --learning_rate 0.003",
-    "No cropping, and 260 steps": "--cropped_share 0 --max_steps 260",
+    "No cropping, and 780 steps": "--cropped_share 0 --max_steps 780",
     "With a teacher": f"--teacher {TINYROBERTA}",
 }
 
@@ -54,14 +56,14 @@ def run(folder: Path, flags: list[str]) -> tuple[float, float, float]:
     return scores["eval_f1"], scores["eval_loss"], read_json(folder / TRAIN_RESULTS)["train_runtime"]
 
 
-def run_averaged(source: Path, flags: list[str]) -> tuple[float, ...]:
-    """Score the mean of a run's checkpoints, through one more step that changes nothing."""
+def run_averaged(source: Path, flags: list[str]) -> float:
+    """The F1 of the mean of a run's checkpoints, through one more step that changes nothing."""
     checkpoints = checkpoints_in(source)
-    if not (scored := source.with_name("averaged")).exists():
+    if not (scored := source.with_name(f"{source.name}-averaged")).exists():
         weights = [load_file(checkpoint / WEIGHTS) for checkpoint in checkpoints]
         means = {name: torch.stack([each[name] for each in weights]).mean(0) for name in weights[0]}
         save_file(means, checkpoints[0] / WEIGHTS, metadata={"format": "pt"})
-    return run(scored, [*flags, "--model_name_or_path", str(checkpoints[0]), "--learning_rate=0", "--max_steps=1"])[:2]
+    return run(scored, [*flags, "--model_name_or_path", str(checkpoints[0]), "--learning_rate=0", "--max_steps=1"])[0]
 
 
 def main() -> None:
@@ -75,8 +77,8 @@ def main() -> None:
     found: dict[str, tuple[float, ...]] = {"The recipe": tuple(map(mean, zip(*seeds, strict=True)))}
     for name, change in CHANGES.items():
         found[name] = run(args.folder / "".join(filter(str.isalnum, name)), [*flags, *change.split()])
-    averaged = run_averaged(args.folder / f"seed-{SEEDS[0]}", flags)
-    found["The mean of five checkpoints of the last epoch"] = (*averaged, seeds[0][2])
+    constant = run(args.folder / "constant", [*flags, *KEEP_LAST_EPOCH.split(), *CONSTANT_RATE.split()])
+    found["A rate that does not fall"] = constant
 
     f1s, losses, _ = zip(*seeds, strict=True)
     note = (
@@ -85,6 +87,13 @@ def main() -> None:
     )
     rows = [(name, f1, f"{f1 - mean(f1s):+.1f}", loss, round(seconds)) for name, (f1, loss, seconds) in found.items()]
     print_table("Ablation", note, ["Run", "Held-out F1", "Change", "Held-out loss", "Seconds"], rows)
+
+    averages = []
+    for name, folder, last in (("Falling", f"seed-{SEEDS[0]}", seeds[0]), ("Constant", "constant", constant)):
+        f1 = run_averaged(args.folder / folder, flags)
+        averages.append((name, last[0], f1, f"{f1 - last[0]:+.1f}"))
+    note = "Held-out F1 of the first seed's last weights, and of the mean of five checkpoints from its last epoch."
+    print_table("Weight averaging", note, ["Rate", "Last", "Mean", "Change"], averages)
 
 
 if __name__ == "__main__":

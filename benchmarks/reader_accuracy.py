@@ -40,13 +40,14 @@ def among_ten(row: Row, articles: Articles) -> Row:
     return row._replace(context="\n\n".join(paragraphs[first : first + 10]))
 
 
-def swapped(rows: list[Row], articles: Articles) -> list[Row]:
-    """Each row with a random paragraph of its article that holds none of its answers, where there is one."""
+def swapped(rows: list[Row], articles: Articles, count: int = 1) -> list[Row]:
+    """Each row with `count` random paragraphs of its article that hold none of its answers, where there are so many."""
     chance, found = random.Random(0), []
     for row in rows:
         answers = [answer.text.lower() for answer in row.answers]
-        if others := [text for text in articles[row.title] if not any(answer in text.lower() for answer in answers)]:
-            found.append(row._replace(context=chance.choice(others)))
+        others = [text for text in articles[row.title] if not any(answer in text.lower() for answer in answers)]
+        if len(others) >= count:
+            found.append(row._replace(context="\n\n".join(chance.sample(others, count))))
     return found
 
 
@@ -71,6 +72,7 @@ def print_hard_cases(reader: QuestionAnsweringPipeline, rows: list[Row], article
         ("F1 lost among ten paragraphs of the article", lost, at_most(lost, 4)),
         ("Abstains on another paragraph of the article, %", wrong, at_least(wrong, 85)),
         ("Still answers on the right paragraph, %", right, at_least(right, 90)),
+        ("Abstains on ten other paragraphs, every fifth question, %", abstained(swapped(rows[::5], articles, 10)), ""),
     ]
     print_table("Hard cases", f"{len(rows):,} questions.", ["Measure", "Result", "Target"], table)
 

@@ -26,7 +26,7 @@ def main() -> None:
     soft_labels = training.teacher_labels(run, splits.train, args)
     rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed)
     caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
-    labelled = features.for_training(rows, *caps, soft_labels)
+    labelled = features.for_training(rows, *caps, soft_labels, run.max_empty_pieces)
     dataset = training.CroppedFeatures(labelled, run.cropped_share, run.crop_len, args.seed)
     held_out = training.Evaluation(splits.held_out, features)
 

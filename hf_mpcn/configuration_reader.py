@@ -8,7 +8,7 @@ from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 
 from .tokenization_glove import PAD_ID, fingerprint
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CUSTOM_PIPELINES = {
     "question-answering": {
         "impl": "question_answering.QuestionAnsweringPipeline",
@@ -79,7 +79,8 @@ class ReaderConfig(PreTrainedConfig):
         super().__setattr__(name, value)
 
     def to_dict(self) -> dict[str, Any]:
-        return {**super().to_dict(), "custom_pipelines": CUSTOM_PIPELINES}
+        # The oldest format that holds this config. A release that knows only format 1 would ignore `log_odds`.
+        return {**super().to_dict(), "format_version": 2 if self.log_odds else 1, "custom_pipelines": CUSTOM_PIPELINES}
 
     def check_pieces(self) -> None:
         if self.piece_overlap >= self.piece_len:

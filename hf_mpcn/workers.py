@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 _pools: dict[int, ThreadPoolExecutor] = {}
 _lock = threading.Lock()
 _lent: ContextVar[int] = ContextVar("lent", default=0)
-_spare: ContextVar[Callable[[Callable[[], Any]], Future[Any]] | None] = ContextVar("spare", default=None)
+_spare: ContextVar[Callable[..., Future[Any] | None] | None] = ContextVar("spare", default=None)
 
 
 def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inline_one: bool = True) -> list[Result]:
@@ -37,13 +37,18 @@ def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inli
             return work()
 
     def run(item: Item) -> Result:
-        spare = _spare.set((lambda work: pool.submit(in_callers_modes, work)) if len(items) == 1 else None)
+        spare = _spare.set(partial(_submit, pool, in_callers_modes) if len(items) == 1 else None)
         try:
             return in_callers_modes(partial(function, item))
         finally:
             _spare.reset(spare)
 
-    return list(pool.map(run, items))
+    futures = [_submit(pool, run, item) for item in items]
+    try:
+        return [future.result() if future else function(item) for item, future in zip(items, futures, strict=True)]
+    finally:
+        for future in filter(None, futures):
+            future.cancel()
 
 
 def has_spare_core() -> bool:
@@ -77,6 +82,14 @@ def cores_lent_to_workers() -> Iterator[None]:
         _lent.reset(lent)
 
 
+def _submit(pool: ThreadPoolExecutor, function: Callable[[Item], Result], item: Item) -> Future[Result] | None:
+    """None once the main thread has ended. Python closes every pool then, though a server's threads go on."""
+    try:
+        return pool.submit(function, item)
+    except RuntimeError:
+        return None
+
+
 def _pool() -> ThreadPoolExecutor | None:
     """None where torch has one thread. That holds inside a worker, so nested calls cannot deadlock."""
     with _lock:
@@ -96,7 +109,11 @@ def _start_pool(cores: int) -> ThreadPoolExecutor:
 
     pool = ThreadPoolExecutor(cores, thread_name_prefix="hf_mpcn")
     try:
-        list(pool.map(use_one_core, range(cores)))
+        started = [_submit(pool, use_one_core, core) for core in range(cores)]
+        if all(started):
+            wait(filter(None, started))
+        else:
+            pool.shutdown(wait=False)
     finally:
         everyone.abort()
         torch.set_num_threads(cores)  # the workers also changed the count that new threads begin with

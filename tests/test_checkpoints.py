@@ -108,8 +108,8 @@ def test_an_added_token_needs_a_vector(reader):
 
 def test_a_newer_format_is_refused_by_name(folder):
     config = json.loads((folder / "config.json").read_text())
-    (folder / "config.json").write_text(json.dumps(config | {"format_version": 2, "hidden_sizes": [1]}))
-    with pytest.raises(ValueError, match=r"`format_version` is 2.*Upgrade"):
+    (folder / "config.json").write_text(json.dumps(config | {"format_version": 3, "hidden_sizes": [1]}))
+    with pytest.raises(ValueError, match=r"`format_version` is 3.*Upgrade"):
         AutoModelForQuestionAnswering.from_pretrained(folder)
 
 
@@ -143,8 +143,16 @@ def test_configs_compare_by_our_fields_and_catch_typos(reader, folder):
         config(hiden_size=3)
 
 
-@pytest.mark.parametrize("name", ["mpcn-paper", "mpcn-everything", "match_lstm-paper", "match_lstm-everything"])
-def test_a_checkpoint_of_format_1_gives_its_saved_logits(name):
+@pytest.mark.parametrize(("log_odds", "version"), [(False, 1), (True, 2)])
+def test_a_checkpoint_is_saved_in_the_oldest_format_that_holds_it(folder, log_odds, version):
+    AutoConfig.from_pretrained(folder, log_odds=log_odds).save_pretrained(folder)
+    assert json.loads((folder / "config.json").read_text())["format_version"] == version
+
+
+@pytest.mark.parametrize(
+    "name", ["mpcn-paper", "mpcn-everything", "match_lstm-paper", "match_lstm-everything", "mpcn-log_odds"]
+)
+def test_a_released_checkpoint_gives_its_saved_logits(name):
     folder = Path(__file__).parent / "checkpoints" / name
     expected = json.loads((folder / "expected.json").read_text())
     batch = AutoTokenizer.from_pretrained(folder)(*expected["pair"], return_tensors="pt")

@@ -172,3 +172,12 @@ def test_a_run_does_not_resume_under_a_retrained_teacher(source, glove_file, tmp
     retrain(source)
     with pytest.raises(SystemExit, match="another --teacher"):
         run_squad(*flags, "--resume_from_checkpoint=true")
+
+
+def test_a_reader_with_other_pieces_has_a_cache_of_its_own(reader, tmp_path):
+    source = str(tmp_path / "reader")
+    for part in reader:
+        part.save_pretrained(source)
+    before = Teacher(source, CPU).cache
+    AutoConfig.from_pretrained(source, piece_len=200).save_pretrained(source)
+    assert Teacher(source, CPU).cache != before

@@ -131,3 +131,16 @@ def test_augmented_rows_keep_their_answers_and_stay_in_their_article(seed):
     originals = {f"{old.id}-mismatched": old for old in rows}
     for new in augmented[len(rows) :]:
         assert not new.answers and new.title in new.context and new.context != originals[new.id].context
+
+
+@given(st.integers(0, 59), st.integers(1, 30), st.integers(1, 3))
+def test_a_long_row_teaches_its_answer_and_only_a_few_empty_pieces(glove_file, first, length, most):
+    model, tokenizer = build("mpcn-no_answer", glove_file, piece_len=10, piece_overlap=4)
+    words = sorted(filter(str.isalpha, tokenizer.get_vocab()))[:60]
+    answer = " ".join(words[first : first + length])
+    rows = [row(" ".join(words), answer, sum(len(word) + 1 for word in words[:first]))]
+    features = training.Features(model.config, tokenizer)
+    batch = features(features.for_training(rows, max_empty_pieces=most))
+    spans = zip(batch["input_ids"].tolist(), batch["start_positions"], batch["end_positions"], strict=True)
+    taught = [" ".join(tokenizer.convert_ids_to_tokens(ids[start : end + 1])) for ids, start, end in spans]
+    assert set(taught) == {answer, "[CLS]"} and taught.count("[CLS]") <= most

@@ -1,4 +1,6 @@
 import multiprocessing
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -108,3 +110,21 @@ def test_two_directions_on_two_cores_give_the_same_logits(name, glove_file):
     with torch.inference_mode():
         (shared,) = run_on_cores(lambda _: model(**batch), [0], inline_one=False)
         torch.testing.assert_close(dict(shared), dict(model(**batch)))
+
+
+@pytest.mark.parametrize("before", ["", "run_on_cores(abs, [-1, -2])"])
+def test_a_thread_that_outlives_the_main_one_is_still_served(before):
+    script = f"""
+import threading, torch
+from hf_mpcn.workers import run_on_cores
+
+def serve():
+    threading.main_thread().join()
+    print(run_on_cores(abs, [-1, -2]))
+
+torch.set_num_threads(2)
+{before}
+threading.Thread(target=serve).start()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[1, 2]\n", "")

@@ -71,7 +71,7 @@ def _check_vectors(glove: StrPath, vectors: dict[str, Any], folder: Path) -> Non
         return
     raise ValueError(
         f"{glove} is not the vectors that {folder} was trained on: {difference}. "
-        f"Give a copy of those in {vectors['name']}; the folder's README.md describes them."
+        f"Its README.md says which those are; the run read them from {vectors['name']}."
     )
 
 

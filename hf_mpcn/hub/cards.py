@@ -37,7 +37,8 @@ def write_card(folder: Path, notes: str = "") -> None:
         scores = {}  # a later --do_eval left them, on rows that the record does not describe
     extra, prose = split_notes(notes)
     short_name, description = READERS[config["model_type"]]
-    name = extra.pop("model_name", f"{short_name} reader")
+    recipe = f" ({run['recipe']})" if re.fullmatch(r"[a-z\d-]+", run.get("recipe") or "") else ""  # not a file's name
+    name = extra.pop("model_name", f"{short_name} reader{recipe}")
     metadata = _metadata(config, run, scores, name, extra.pop("scored_on", None)) | extra
     sections = [
         f"---\n{yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True)}---",

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from .curves import Curve
 
@@ -58,6 +58,7 @@ def line_chart(curves: Mapping[str, Curve]) -> str:
             axes.plot(steps, values, label=name, marker="o" if len(curve) <= 30 else "", markersize=3.5)
         axes.set_xlim(left=0, right=1.04 * max(1, *(curve[-1][0] for curve in curves.values())))
         axes.set_ylim(bottom=0, top=1.08 * axes.get_ylim()[1])
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.legend()
 
     return _chart(draw, "step")

@@ -62,6 +62,7 @@ class RunArguments:
     max_train_passage_len: int | None = _flag(None, "Drop training rows whose passage has more tokens.")
     max_train_question_len: int | None = _flag(None, "Drop training rows whose question has more tokens.")
     cut_long_questions: bool = _flag(False, "Cut those questions short instead.")
+    max_empty_pieces: int = _flag(1, "Of a long passage's pieces that lack the answer, train on this many.")
     joined_share: float = _flag(0.0, "Set this share of training passages among their neighbours.")
     mismatched_share: float = _flag(0.0, "Also ask this share of training questions of a passage with no answer.")
     cropped_share: float = _flag(

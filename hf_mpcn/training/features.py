@@ -1,6 +1,8 @@
 """From rows to what the Trainer batches: windows, labelled with the answer's first and last token."""
 
+import dataclasses
 import logging
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 Feature = dict[str, Any]
 IGNORED = -100
+LONGEST_ANSWER = 2048  # tokens; a window of its own for more would fill the memory
 
 
 class Features:
@@ -46,6 +49,7 @@ class Features:
         max_question_len: int | None = None,
         cut_long_questions: bool = False,
         soft_labels: Mapping[str, SoftLabel] | None = None,
+        max_empty_pieces: int = 1,
     ) -> list[Feature]:
         """The windows that have something to teach, from the rows within the caps. The log counts the rest."""
         options = {"max_question_len": max_question_len + (not cut_long_questions)} if max_question_len else {}
@@ -55,7 +59,7 @@ class Features:
                 counts["passage"] += 1
             elif max_question_len and example.windows and example.windows[0].position - 2 > max_question_len:
                 counts["question"] += 1
-            elif usable := [feature for feature in labelled(row, example) if self._teaches(feature)]:
+            elif usable := self._lessons(row, example, max_empty_pieces):
                 features += usable
                 if soft_labels and row.id in soft_labels:
                     _add_logits(usable, soft_labels[row.id].on_tokens(example.offsets, row.answers[0].start))
@@ -74,8 +78,18 @@ class Features:
             )
         return features
 
-    def _teaches(self, feature: Feature) -> bool:
-        return feature["start_positions"] >= (0 if self.config.no_answer else 1)
+    def _lessons(self, row: Row, example: Example, max_empty_pieces: int) -> list[Feature]:
+        """The windows with the answer, and a few without. All of a long text's would teach a reader to abstain."""
+        features = labelled(row, example)
+        if row.answers and not any(feature["start_positions"] > 0 for feature in features):
+            first, last = token_span(row.answers[0], example)
+            if not 0 <= last - first < LONGEST_ANSWER:
+                return []
+            features.append(_feature(_around(first, last, example, self.config.piece_overlap // 2), (first, last)))
+        empty = [place for place, feature in enumerate(features) if feature["start_positions"] == 0]
+        most = max_empty_pieces if self.config.no_answer else 0
+        kept = set(random.Random(row.id).sample(empty, most) if len(empty) > most else empty)
+        return [feature for place, feature in enumerate(features) if feature["start_positions"] > 0 or place in kept]
 
 
 def token_span(answer: Answer, example: Example) -> tuple[int, int]:
@@ -88,12 +102,22 @@ def token_span(answer: Answer, example: Example) -> tuple[int, int]:
 def labelled(row: Row, example: Example) -> list[Feature]:
     """A feature for each window. One without the row's first answer points at [CLS]."""
     span = token_span(row.answers[0], example) if row.answers else None
-    features = []
+    return [_feature(window, span) for window in example.windows]
+
+
+def _feature(window: Window, span: tuple[int, int] | None) -> Feature:
+    start, end = _positions(span, window) if span else (0, 0)
+    # The window stands in for its ids until it is collated. The Trainer groups by its length.
+    return {"input_ids": window, "start_positions": start, "end_positions": end}
+
+
+def _around(first: int, last: int, example: Example, margin: int) -> Window:
+    """A window of its own for an answer that every other one cuts."""
+    ids = np.empty(len(example.offsets), np.int32)
     for window in example.windows:
-        start, end = _positions(span, window) if span else (0, 0)
-        # The window stands in for its ids until it is collated. The Trainer groups by its length.
-        features.append({"input_ids": window, "start_positions": start, "end_positions": end})
-    return features
+        ids[window.first : window.first + len(window.tokens)] = window.tokens
+    begin = max(first - margin, 0)
+    return dataclasses.replace(example.windows[0], tokens=ids[begin : last + 1 + margin], first=begin)
 
 
 def _add_logits(features: list[Feature], logits: np.ndarray) -> None:

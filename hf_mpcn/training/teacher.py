@@ -109,6 +109,8 @@ def _digest(model: Any, tokenizer: Any) -> str:
     """A teacher is known by its weights and words, so a retrained one in the same folder starts a new cache."""
     plain_backend(tokenizer)  # refuses one that gives no offsets
     digest = hashlib.sha256(tokenizer.backend_tokenizer.to_str().encode())
+    if hasattr(model.config, "piece_len"):  # our readers' fields change the logits of the same weights
+        digest.update(json.dumps([getattr(model.config, name) for name in model.config.field_types()]).encode())
     for tensor in model.state_dict().values():
         digest.update(tensor.reshape(-1).view(torch.uint8).numpy())
     return digest.hexdigest()[:16]

@@ -16,6 +16,7 @@ config:
   locked_dropout: true
   word_dropout: 0.03
   max_answer_len: 20
+  no_answer: true
   log_odds: true
   piece_len: 192
   piece_overlap: 48
@@ -24,6 +25,7 @@ arguments:
   word_pieces: true
   joined_share: 0.05
   mismatched_share: 0.15
+  max_empty_pieces: 100 # all
   teacher: deepset/tinyroberta-squad2
   num_train_epochs: 16
   cropped_share: 0.875
