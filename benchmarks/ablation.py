@@ -24,10 +24,10 @@ from .measure import print_table
 from .pipeline_accuracy import TINYROBERTA
 
 BUDGET = (
-    "--recipe mpcn --max_train_samples 9600 --num_train_epochs 4 --per_device_train_batch_size 32 --eval_strategy no "
+    "--recipe mpcn --max_train_samples 6400 --num_train_epochs 4 --per_device_train_batch_size 32 --eval_strategy no "
     "--load_best_model_at_end false --save_strategy no --disable_tqdm true"
 )
-KEEP_LAST_EPOCH = "--save_strategy steps --save_steps 60 --save_total_limit 5"
+KEEP_LAST_EPOCH = "--save_strategy steps --save_steps 40 --save_total_limit 5"
 CONSTANT_RATE = "--lr_scheduler_type constant_with_warmup"
 SEEDS = (42, 1, 2)
 FIELDS = (
@@ -41,7 +41,7 @@ CHANGES = {
     "Neither kind of match": "--config_overrides exact_match=false,soft_match=false",
     "30 perspectives, not 8": "--config_overrides num_perspectives=30",
     "AdamW at 0.003, not Muon": "--muon false --learning_rate 0.003",
-    "No cropping, and 780 steps": "--cropped_share 0 --max_steps 780",
+    "No cropping, and 520 steps": "--cropped_share 0 --max_steps 520",
     "With a teacher": f"--teacher {TINYROBERTA}",
 }
 
