@@ -18,6 +18,7 @@ from hf_mpcn.hub.folders import EVAL_RESULTS, STATE, read_json
 from hf_mpcn.report.plots import AMBER, BLUE, GREY, STYLE
 
 from .distilbert import BARE, INT8, OLD, OURS, ROBERTA
+from .measure import ROOT
 from .setting import READERS, card_folder
 
 LINES = {
@@ -34,7 +35,8 @@ PEERS = {OLD: (87.1, "v"), BARE: (87.1, "s"), OURS: (87.1, "^"), INT8: (87.1, "D
 def learning_curves(path: Path) -> None:
     with _chart(path, "epoch", "held-out F1") as axes:
         for name in READERS:
-            log = [entry for entry in read_json(card_folder(name) / STATE)["log_history"] if "eval_f1" in entry]
+            state = read_json(ROOT / "model_cards" / name / STATE)  # for `bundled`, that of its first run
+            log = [entry for entry in state["log_history"] if "eval_f1" in entry]
             _line(axes, name, [entry["epoch"] for entry in log], [entry["eval_f1"] for entry in log])
         axes.locator_params("x", integer=True)
 

@@ -24,7 +24,7 @@ def main() -> None:
     training.share_batches(model, training.Distillation(run.teacher_weight, run.teacher_temperature))
     features = training.Features(model.config, tokenizer)
     soft_labels = training.teacher_labels(run, splits.train, args)
-    rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed)
+    rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed, run.hard_mismatches)
     caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
     labelled = features.for_training(rows, *caps, soft_labels, run.max_empty_pieces)
     dataset = training.CroppedFeatures(labelled, run.cropped_share, run.crop_len, args.seed)
@@ -46,6 +46,7 @@ def main() -> None:
         checkpoint = output.start(model, splits)
         with training.cores_lent_to_workers():
             results = trainer.train(resume_from_checkpoint=checkpoint).metrics
+        training.shift_no_answer(model, run.no_answer_shift)
 
     validation = training.Evaluation(splits.validation, features)
     scores = validation.score(trainer) if splits.validation else {}

@@ -211,3 +211,12 @@ def test_a_mistake_is_one_line_before_training(extra, message, flags, out):
     with pytest.raises(SystemExit, match=message):
         run_squad(*flags, *extra)
     assert not list(out.glob("*"))
+
+
+def test_a_shift_moves_the_saved_no_answer_logits_and_nothing_else(flags, out, tmp_path):
+    flags += ["--max_steps=2", "--mismatched_share=0.5", "--hard_mismatches"]
+    run_squad(*flags)
+    run_squad(*flags, "--no_answer_shift=-2", "--output_dir", tmp_path / "shifted")
+    expected = weights(out)
+    expected["no_answer.2.bias"] -= 2
+    torch.testing.assert_close(weights(tmp_path / "shifted"), expected)

@@ -144,3 +144,12 @@ def test_a_long_row_teaches_its_answer_and_only_a_few_empty_pieces(glove_file, f
     spans = zip(batch["input_ids"].tolist(), batch["start_positions"], batch["end_positions"], strict=True)
     taught = [" ".join(tokenizer.convert_ids_to_tokens(ids[start : end + 1])) for ids, start, end in spans]
     assert set(taught) == {answer, "[CLS]"} and taught.count("[CLS]") <= most
+
+
+def test_a_hard_mismatch_shares_the_questions_rare_words_and_lacks_the_answer():
+    passages = ["The mill grinds rye.", "Who is the man?", "The mill burnt.", "Who was the cook?", "A mill grinds rye."]
+    rows = [Row(text, "", "Who grinds at the mill?", text, ()) for text in passages]
+    rows[0] = rows[0]._replace(answers=(Answer("rye", 16),))
+    rows += [Row(text, "", "?", text, ()) for text in ("Who knows?", "Who came?")]
+    (added,) = training.augment(rows, 0, 1, 0, hard=True)[len(rows) :]
+    assert (added.context, added.answers) == ("The mill burnt.", ())

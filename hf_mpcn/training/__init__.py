@@ -11,7 +11,7 @@ from .evaluation import Evaluation
 from .features import Features
 from .optimization import set_optimizer
 from .output import OutputFolder
-from .readers import starting_reader
+from .readers import shift_no_answer, starting_reader
 from .sharing import share_batches
 from .splits import Splits, load_splits
 from .teacher import teacher_labels
@@ -32,6 +32,7 @@ __all__ = [
     "parse_arguments",
     "set_optimizer",
     "share_batches",
+    "shift_no_answer",
     "starting_reader",
     "teacher_labels",
     "use_cores",

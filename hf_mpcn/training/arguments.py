@@ -65,6 +65,8 @@ class RunArguments:
     max_empty_pieces: int = _flag(1, "Of a long passage's pieces that lack the answer, train on this many.")
     joined_share: float = _flag(0.0, "Set this share of training passages among their neighbours.")
     mismatched_share: float = _flag(0.0, "Also ask this share of training questions of a passage with no answer.")
+    hard_mismatches: bool = _flag(False, "Choose that passage by the words that it shares with the question.")
+    no_answer_shift: float = _flag(0.0, "After training, add this to the no-answer logits. Below 0 abstains less.")
     cropped_share: float = _flag(
         0.0, "In this share of the epochs, the first, cut each passage down around its answer."
     )
@@ -91,6 +93,8 @@ class RunArguments:
                 raise ValueError(f"--{name} is {value}, but must be above 0, and 100 at most.")
             if name.endswith("_share") and not 0 <= value <= (most := 0.5 if name == "held_out_share" else 1):
                 raise ValueError(f"--{name} is {value}, but must be from 0 to {most}.")
+        if not -100 <= self.no_answer_shift <= 100:
+            raise ValueError(f"--no_answer_shift is {self.no_answer_shift}, but must be from -100 to 100.")
         if self.dataset_name and self.train_file:
             raise ValueError("Give --dataset_name or --train_file, not both.")
         if not (self.dataset_name or self.train_file):

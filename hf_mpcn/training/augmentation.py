@@ -1,19 +1,23 @@
 """Harder training rows, made from the training articles alone."""
 
+import math
 import random
+import re
 from collections import defaultdict
 
 from ..data.rows import Answer, Row
 
 MOST_NEIGHBOURS = 5
+MOST_HOLDERS = 200  # a word in more passages says little, and would make rows without titles take quadratic time
 
 
-def augment(rows: list[Row], joined_share: float, mismatched_share: float, seed: int) -> list[Row]:
+def augment(rows: list[Row], joined_share: float, mismatched_share: float, seed: int, hard: bool = False) -> list[Row]:
     """Set some passages among their neighbours, and ask some questions again of a passage that lacks the answer."""
     articles: dict[str, dict[str, int]] = defaultdict(dict)
     for row in rows:
         articles[row.title].setdefault(row.context, len(articles[row.title]))
     passages = {title: list(places) for title, places in articles.items()}
+    holders = {title: _holders(article) for title, article in passages.items() if hard}
     chance = random.Random(seed)
     kept, added = [], []
     for row in rows:
@@ -21,10 +25,34 @@ def augment(rows: list[Row], joined_share: float, mismatched_share: float, seed:
         # A neighbour might answer a question that its own passage does not.
         kept.append(_joined(row, article, place, chance) if row.answers and chance.random() < joined_share else row)
         if row.answers and chance.random() < mismatched_share:
-            other = chance.choice(article)
+            other = _likeliest(row, article, holders[row.title]) if hard else chance.choice(article)
             if not any(answer.text.lower() in other.lower() for answer in row.answers):
                 added.append(row._replace(id=f"{row.id}-mismatched", context=other, answers=()))
     return kept + added
+
+
+def _words(text: str) -> list[str]:
+    return sorted(set(re.findall(r"\w+", text.lower())))
+
+
+def _holders(article: list[str]) -> dict[str, list[int]]:
+    """The passages that hold each word."""
+    holders = defaultdict(list)
+    for place, passage in enumerate(article):
+        for word in _words(passage):
+            holders[word].append(place)
+    return holders
+
+
+def _likeliest(row: Row, article: list[str], holders: dict[str, list[int]]) -> str:
+    """The passage without the answer that shares most words with the question, the rare ones counting more."""
+    scores: dict[int, float] = defaultdict(float)
+    for word in _words(row.question):
+        if len(places := holders.get(word, [])) <= MOST_HOLDERS:
+            for place in places:
+                scores[place] += math.log(len(article) / len(places))
+    ranked = (article[place] for place in sorted(scores, key=lambda place: (-scores[place], place)))
+    return next((passage for passage in ranked if row.answers[0].text.lower() not in passage.lower()), article[0])
 
 
 def _joined(row: Row, article: list[str], place: int, chance: random.Random) -> Row:

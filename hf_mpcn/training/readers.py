@@ -19,12 +19,18 @@ _CAN_GROW = ("no_answer.", "unknown_vector")  # the parts that a trained reader 
 def starting_reader(run: RunArguments) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
     """The checkpoint in `--model_name_or_path`, or else the recipe's reader, new, on the vectors in `--glove`."""
     overrides = _parse_overrides(run.config_overrides)
-    if run.version_2_with_negative or run.mismatched_share:
+    if run.version_2_with_negative or run.mismatched_share or run.no_answer_shift:
         overrides["no_answer"] = True
     if run.model_name_or_path:
         return _trained_reader(run.model_name_or_path, overrides)
     config = recipe_config(run.recipe or "mpcn", **overrides)
     return from_glove(config, run.glove, max_words=run.max_words, word_pieces=run.word_pieces)
+
+
+def shift_no_answer(model: ReaderForQuestionAnswering, shift: float) -> None:
+    """Move how readily a reader abstains. Its order of spans stays as it is."""
+    if shift:
+        model.get_parameter("no_answer.2.bias").data += shift
 
 
 def recipe_config(name_or_file: str, **overrides: Any) -> ReaderConfig:

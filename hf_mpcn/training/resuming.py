@@ -19,7 +19,7 @@ _FIXED_FLAGS = (
     *("learning_rate", "weight_decay", "optim", "muon", "lr_scheduler_type", "epoch_decay", "seed"),
     *("per_device_train_batch_size", "gradient_accumulation_steps", "joined_share", "mismatched_share"),
     *("max_train_passage_len", "max_train_question_len", "cut_long_questions", "cropped_share", "crop_len"),
-    *("teacher_weight", "teacher_temperature", "max_empty_pieces"),
+    *("teacher_weight", "teacher_temperature", "max_empty_pieces", "hard_mismatches"),
 )
 
 

@@ -1,0 +1,14 @@
+# The second and last run of the reader inside the package. Give the `bundled` run as --model_name_or_path.
+arguments:
+  mismatched_share: 0.6
+  hard_mismatches: true
+  max_empty_pieces: 100 # all
+  no_answer_shift: -2.0
+  teacher: deepset/tinyroberta-squad2
+  max_steps: 1000
+  muon: true
+  learning_rate: 0.001
+  weight_decay: 0.08
+  per_device_train_batch_size: 96
+  warmup_steps: 0.02
+  max_grad_norm: 5
