@@ -58,7 +58,7 @@ def trade_off(tables: str, path: Path) -> None:
     with _chart(path, "questions a second on two cores", "SQuAD 1.1 dev F1") as axes:
         for contestant, (f1, marker) in PEERS.items():
             axes.plot(rate(contestant), f1, marker, color=GREY, label=contestant)
-        axes.legend(loc="lower left")
+        axes.legend(loc="lower left", frameon=True, framealpha=1)
         for name in READERS:
             point = (
                 rate(f"`{name}` in our pipeline, shared passages"),
