@@ -15,7 +15,7 @@ from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from hf_mpcn import QuestionAnsweringPipeline
 from hf_mpcn.data.rows import Row, read_rows
-from hf_mpcn.spans import Answer
+from hf_mpcn.readers.pipeline_spans import Prediction
 
 from .reader_accuracy import among_ten, articles_of, figures
 
@@ -32,7 +32,7 @@ print(json.dumps(transformers.pipeline("question-answering", model=model)(**call
 """
 
 
-def old_answers(old: Path, model: str, call: dict[str, object]) -> list[Answer]:
+def old_answers(old: Path, model: str, call: dict[str, object]) -> list[Prediction]:
     python, paths = (sys.executable, {"PYTHONPATH": str(old)}) if old.is_dir() else (str(old), {})
     job = json.dumps([model, call])
     command = [python, "-c", OLD_PIPELINE]

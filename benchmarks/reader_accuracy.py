@@ -15,8 +15,8 @@ import numpy as np
 from hf_mpcn import QuestionAnsweringPipeline
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.predicting import answer_rows, load_pipeline
+from hf_mpcn.readers.pipeline_spans import Prediction
 from hf_mpcn.scoring import score_predictions
-from hf_mpcn.spans import Answer
 from hf_mpcn.training import RunArguments
 from hf_mpcn.training.splits import hold_out
 
@@ -51,7 +51,7 @@ def swapped(rows: list[Row], articles: Articles, count: int = 1) -> list[Row]:
     return found
 
 
-def figures(rows: list[Row], answers: list[Answer]) -> dict[str, float]:
+def figures(rows: list[Row], answers: list[Prediction]) -> dict[str, float]:
     predictions = {row.id: answer["answer"] for row, answer in zip(rows, answers, strict=True)}
     return score_predictions(predictions, {row.id: [answer.text for answer in row.answers] for row in rows})
 
@@ -77,7 +77,7 @@ def print_hard_cases(reader: QuestionAnsweringPipeline, rows: list[Row], article
     print_table("Hard cases", f"{len(rows):,} questions.", ["Measure", "Result", "Target"], table)
 
 
-def print_calibration(rows: list[Row], answers: list[Answer]) -> None:
+def print_calibration(rows: list[Row], answers: list[Prediction]) -> None:
     scores = np.array([answer["score"] for answer in answers])
     bands, table = np.digitize(scores, SCORE_BANDS[1:-1]), []
     for band, (low, high) in enumerate(pairwise(SCORE_BANDS)):

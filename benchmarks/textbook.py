@@ -15,8 +15,8 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from hf_mpcn import QuestionAnsweringPipeline
 from hf_mpcn.data.rows import Row
-from hf_mpcn.layers import MaskedLSTM, lstm_step, masked_softmax
-from hf_mpcn.modeling_match_lstm import MatchDirection
+from hf_mpcn.readers.layers import MaskedLSTM, lstm_step, masked_softmax
+from hf_mpcn.readers.modeling_match_lstm import MatchDirection
 from hf_mpcn.training import Features
 
 from .measure import Sample, timed

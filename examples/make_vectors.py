@@ -11,7 +11,7 @@ import typer
 from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
-from hf_mpcn.atomic import whole_file
+from hf_mpcn.atomic import atomic_file
 
 GLOVE_SCALE = 0.5  # about the size of a number in GloVe 6B, which the readers' first weights suit
 
@@ -36,7 +36,7 @@ def main(
     vectors = normalize(rows @ axes, dim=1) * GLOVE_SCALE * size**0.5
 
     output.parent.mkdir(parents=True, exist_ok=True)
-    with whole_file(output) as path, path.open("w", encoding="utf-8") as file:
+    with atomic_file(output) as path, path.open("w", encoding="utf-8") as file:
         for piece, vector in zip(pieces.values(), vectors.tolist(), strict=True):
             print(piece, *(f"{number:.4f}" for number in vector), file=file)
 

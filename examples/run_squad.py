@@ -21,7 +21,7 @@ def main() -> None:
 
     splits = training.load_splits(run, args)
     model, tokenizer = training.starting_reader(run)
-    training.share_batches(model, training.Distillation(run.teacher_weight, run.teacher_temperature))
+    training.parallelize_batches(model, training.Distillation(run.teacher_weight, run.teacher_temperature))
     features = training.Features(model.config, tokenizer)
     soft_labels = training.teacher_labels(run, splits.train, args)
     rows = training.augment(splits.train, run.joined_share, run.mismatched_share, args.seed, run.hard_mismatches)

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .configuration_match_lstm import MatchLSTMConfig
-from .configuration_mpcn import MPCNConfig
 from .glove import from_glove
-from .modeling_match_lstm import MatchLSTMForQuestionAnswering
-from .modeling_mpcn import MPCNForQuestionAnswering
-from .question_answering import QuestionAnsweringPipeline
+from .readers.configuration_match_lstm import MatchLSTMConfig
+from .readers.configuration_mpcn import MPCNConfig
+from .readers.modeling_match_lstm import MatchLSTMForQuestionAnswering
+from .readers.modeling_mpcn import MPCNForQuestionAnswering
+from .readers.question_answering import QuestionAnsweringPipeline
+from .readers.tokenization_glove import GloveTokenizer
 from .registration import BUNDLED_READER, register
-from .tokenization_glove import GloveTokenizer
 
 if TYPE_CHECKING:
     from .metric import SquadMetric

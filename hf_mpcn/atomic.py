@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 @contextmanager
-def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
+def atomic_file(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield an empty temporary file, which replaces `path` if the block succeeds."""
     path = Path(path)
     if path.is_dir():
@@ -31,7 +31,7 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
+def atomic_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield an empty temporary folder, which becomes `path` if the block succeeds. `path` must be new or empty."""
     path = Path(path)
     if path.exists() and (not path.is_dir() or any(path.iterdir())):

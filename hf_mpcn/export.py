@@ -11,13 +11,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .atomic import whole_folder
+from .atomic import atomic_folder
 from .extras import require_extra
-from .layers import MASKED
 from .loading import load_reader
-from .modeling_reader import ReaderForQuestionAnswering, pair_layout
-from .spans import SpanOptions, best_spans
-from .windows import WindowEncoder
+from .readers.layers import MASKED
+from .readers.modeling_reader import ReaderForQuestionAnswering, pair_layout
+from .readers.pipeline_spans import SpanOptions, best_spans
+from .readers.pipeline_windows import WindowEncoder
 
 OPSET = 17
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
@@ -27,7 +27,7 @@ OUTPUTS = ("first", "last", "probability", "no_answer")
 def export_onnx(model: str | os.PathLike[str], output: str | os.PathLike[str]) -> None:
     """Write a reader, given by its folder or Hub name, to the new folder `output`: model.onnx and tokenizer.json."""
     require_extra("onnx", "onnx")
-    with whole_folder(output) as folder:
+    with atomic_folder(output) as folder:
         reader, tokenizer = load_reader(model, dtype=torch.float32)
         encoder = WindowEncoder(reader.config, tokenizer)
         examples = encoder.encode(["Who?", "Who is it?"], ["It is a b.", "It is."])

@@ -6,10 +6,10 @@ import os
 import torch
 from transformers import AutoModelForQuestionAnswering
 
-from .configuration_reader import ReaderConfig
 from .data.vectors import read_vectors
-from .modeling_reader import ReaderForQuestionAnswering
-from .tokenization_glove import SPECIAL_TOKENS, GloveTokenizer, fingerprint
+from .readers.configuration_reader import ReaderConfig
+from .readers.modeling_reader import ReaderForQuestionAnswering
+from .readers.tokenization_glove import SPECIAL_TOKENS, GloveTokenizer, fingerprint
 
 
 def from_glove(

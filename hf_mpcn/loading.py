@@ -7,8 +7,8 @@ from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
 
-from .configuration_reader import ReaderConfig
 from .data.files import StrPath
+from .readers.configuration_reader import ReaderConfig
 
 
 def load_checkpoint(source: StrPath, **options: Any) -> tuple[Any, Any]:

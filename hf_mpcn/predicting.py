@@ -8,9 +8,9 @@ from tqdm import tqdm
 
 from .data.rows import Row
 from .loading import load_checkpoint
-from .question_answering import QuestionAnsweringPipeline
+from .readers.pipeline_spans import Prediction
+from .readers.question_answering import QuestionAnsweringPipeline
 from .registration import BUNDLED_READER
-from .spans import Answer
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def abstains(pipeline: QuestionAnsweringPipeline, wanted: bool) -> bool:
     return wanted
 
 
-def answer_rows(pipeline: QuestionAnsweringPipeline, rows: Sequence[Row], abstain: bool = False) -> list[Answer]:
+def answer_rows(pipeline: QuestionAnsweringPipeline, rows: Sequence[Row], abstain: bool = False) -> list[Prediction]:
     """Each row's best answer, with a progress bar on standard error."""
     inputs = ({"question": row.question, "context": row.context} for row in rows)
     answers = pipeline(inputs, handle_impossible_answer=abstains(pipeline, abstain))

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer, pipelines
 
-from .configuration_match_lstm import MatchLSTMConfig
-from .configuration_mpcn import MPCNConfig
-from .modeling_match_lstm import MatchLSTMForQuestionAnswering
-from .modeling_mpcn import MPCNForQuestionAnswering
-from .question_answering import QuestionAnsweringPipeline
-from .tokenization_glove import GloveTokenizer
+from .readers.configuration_match_lstm import MatchLSTMConfig
+from .readers.configuration_mpcn import MPCNConfig
+from .readers.modeling_match_lstm import MatchLSTMForQuestionAnswering
+from .readers.modeling_mpcn import MPCNForQuestionAnswering
+from .readers.question_answering import QuestionAnsweringPipeline
+from .readers.tokenization_glove import GloveTokenizer
 
 BUNDLED_READER = str(Path(__file__).parent / "pretrained")
 TASK = "question-answering"

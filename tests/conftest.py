@@ -8,9 +8,9 @@ os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 import pytest
 import torch
 from hypothesis import HealthCheck, settings
-from samples import ARTICLES
 
 import hf_mpcn
+from tests.helpers.samples import ARTICLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")

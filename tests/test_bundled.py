@@ -4,11 +4,11 @@ import runpy
 import socket
 from pathlib import Path
 
-from samples import ROWS
 from transformers import pipeline
 
 import hf_mpcn
 from hf_mpcn.scoring import score_predictions
+from tests.helpers.samples import ROWS
 
 
 def test_it_answers_with_no_model_named_and_no_network(monkeypatch):

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from samples import ROWS
-from variants import MAIN_VARIANTS, build
 
 import hf_mpcn
 from hf_mpcn.export import export_onnx
+from tests.helpers.samples import ROWS
+from tests.helpers.variants import MAIN_VARIANTS, build
 
 pytest.importorskip("onnx")
 pytest.importorskip("onnxruntime")

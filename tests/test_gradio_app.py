@@ -2,7 +2,8 @@ import runpy
 from pathlib import Path
 
 import pytest
-from pipeline_models import scripted
+
+from tests.helpers.pipeline_models import scripted
 
 gradio = pytest.importorskip("gradio")
 

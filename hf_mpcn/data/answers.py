@@ -13,7 +13,7 @@ _NO_OFFSET = ("", "-1", "na", "n/a", "nan", "none", "null")
 _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # 3.5 and 1,200 are one word each
 
 
-class Answer(NamedTuple):
+class GoldAnswer(NamedTuple):
     """A gold answer: `context[start : start + len(text)] == text`."""
 
     text: str
@@ -37,10 +37,10 @@ def stated_answers(record: Record) -> list[tuple[str, int | None]]:
     return stated
 
 
-def locate(text: str, start: int | None, context: str) -> Answer:
+def locate(text: str, start: int | None, context: str) -> GoldAnswer:
     """The occurrence nearest to `start`. With no `start`, the first whole-word one, or else the first."""
     if start is not None and context.startswith(text, start):
-        return Answer(text, start)
+        return GoldAnswer(text, start)
     found = list(_occurrences(text, context)) or list(_look_alikes(text, context))
     if not found:
         raise ValueError(f"the answer {text!r:.80} is not in its 'context'. Copy it from there, letter for letter.")
@@ -84,19 +84,19 @@ def _as_offset(value: Any) -> int | None:
     raise ValueError(f"'answer_start' is {value!r:.60}. Give a count of characters from 0, or leave it empty.")
 
 
-def _occurrences(text: str, context: str) -> Iterator[Answer]:
+def _occurrences(text: str, context: str) -> Iterator[GoldAnswer]:
     at = context.find(text)
     while at >= 0:
-        yield Answer(text, at)
+        yield GoldAnswer(text, at)
         at = context.find(text, at + 1)
 
 
-def _look_alikes(text: str, context: str) -> Iterator[Answer]:
+def _look_alikes(text: str, context: str) -> Iterator[GoldAnswer]:
     """Occurrences that differ only where nobody can see it: in the kind of space, or in how accents are stored."""
     spellings = (unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text), text)
     pattern = "|".join(r"\s+".join(map(re.escape, spelling.split())) for spelling in spellings)
-    return (Answer(found[0], found.start()) for found in re.finditer(pattern, context))
+    return (GoldAnswer(found[0], found.start()) for found in re.finditer(pattern, context))
 
 
-def _cuts_a_word(answer: Answer, context: str) -> bool:
+def _cuts_a_word(answer: GoldAnswer, context: str) -> bool:
     return any(_INSIDE_WORD.match(context, at) for at in (answer.start, answer.start + len(answer.text)))

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .answers import Answer, as_text, locate, stated_answers
+from .answers import GoldAnswer, as_text, locate, stated_answers
 from .files import StrPath, read_text
 from .records import Located, Record, json_values, numbered_records, read_records
 
-__all__ = ["Answer", "Row", "load_rows", "read_predictions", "read_rows", "read_text"]
+__all__ = ["GoldAnswer", "Row", "load_rows", "read_predictions", "read_rows", "read_text"]
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ class Row(NamedTuple):
     title: str
     question: str
     context: str
-    answers: tuple[Answer, ...]
+    answers: tuple[GoldAnswer, ...]
 
 
 def read_rows(path: StrPath, *, require_answers: bool = True) -> list[Row]:

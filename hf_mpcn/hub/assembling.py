@@ -10,13 +10,13 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from tokenizers.models import WordPiece
 
-from ..atomic import whole_folder
+from ..atomic import atomic_folder
 from ..data.files import StrPath
 from ..data.vectors import read_vectors
 from ..glove import from_glove
 from ..loading import load_reader_config
-from ..modeling_reader import TABLE, ReaderForQuestionAnswering
-from ..tokenization_glove import SPECIAL_TOKENS
+from ..readers.modeling_reader import TABLE, ReaderForQuestionAnswering
+from ..readers.tokenization_glove import SPECIAL_TOKENS
 from .folders import WEIGHTS, copy_records, read_json
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
     config, vectors = load_reader_config(folder), read_json(folder / VECTORS)
     if not vectors:
         raise ValueError(f"{folder} has no {VECTORS}, so it was not kept without its vectors. Load it as it is.")
-    with whole_folder(output) as staged:
+    with atomic_folder(output) as staged:
         _check_vectors(glove, vectors, folder)
         model, tokenizer = from_glove(config, glove, max_words=vectors["max_words"], word_pieces=vectors["word_pieces"])
         try:

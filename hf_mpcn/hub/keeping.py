@@ -5,13 +5,13 @@ from typing import Any
 
 from safetensors.torch import save_file
 
-from ..atomic import whole_folder
+from ..atomic import atomic_folder
 from ..data.files import StrPath, read_text
 from ..data.rows import Row, read_rows
 from ..loading import load_reader
-from ..modeling_reader import TABLE
 from ..predicting import answer_rows
-from ..question_answering import QuestionAnsweringPipeline
+from ..readers.modeling_reader import TABLE
+from ..readers.question_answering import QuestionAnsweringPipeline
 from ..scoring import score_predictions
 from .assembling import VECTORS, describe_vectors
 from .cards import split_notes, write_card
@@ -41,7 +41,7 @@ def keep(
         raise ValueError(f"{run_folder}: its word vectors did not come unchanged from a file. Add --with_vectors.")
     rows, prose = read_rows(validation_file), read_text(notes).replace("\r\n", "\n") if notes else ""
     split_notes(prose)  # a mistake in them is found before the slow work
-    with whole_folder(output) as staged:
+    with atomic_folder(output) as staged:
         weights = {name: tensor.half() for name, tensor in model.state_dict().items() if with_vectors or name != TABLE}
         model.load_state_dict(weights, strict=False)
         scores = _score(model, tokenizer, rows)

@@ -6,10 +6,9 @@ from itertools import pairwise
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from ..data.rows import Answer as Gold
-from ..data.rows import Row
+from ..data.rows import GoldAnswer, Row
+from ..readers.pipeline_spans import Prediction
 from ..scoring import score_answer, score_predictions
-from ..spans import Answer
 from .groups import GROUPINGS, Group, word_count
 
 MARGIN = 240  # characters of a passage that are shown on each side of a marked span
@@ -19,7 +18,7 @@ class Outcome(NamedTuple):
     """A question, the model's answer, and how right that is from 0 to 1."""
 
     row: Row
-    answer: Answer
+    answer: Prediction
     exact_match: float
     f1: float
 
@@ -32,7 +31,7 @@ class Piece(NamedTuple):
     predicted: bool
 
 
-def judge(row: Row, answer: Answer) -> Outcome:
+def judge(row: Row, answer: Prediction) -> Outcome:
     return Outcome(row, answer, *score_answer(answer["answer"], _gold_texts(row)))
 
 
@@ -80,7 +79,7 @@ def worst_errors(outcomes: Sequence[Outcome], count: int = 10) -> list[Outcome]:
     return sorted(errors, key=lambda outcome: (outcome.f1, -outcome.answer["score"]))[:count]
 
 
-def closest_gold(outcome: Outcome) -> Gold | None:
+def closest_gold(outcome: Outcome) -> GoldAnswer | None:
     """The gold answer that gave the outcome its F1."""
     predicted = outcome.answer["answer"]
     return max(outcome.row.answers, key=lambda gold: score_answer(predicted, [gold.text]), default=None)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ..question_answering import QuestionAnsweringPipeline
-from ..windows import WindowEncoder
+from ..readers.pipeline_windows import WindowEncoder
+from ..readers.question_answering import QuestionAnsweringPipeline
 from .analyses import Outcome, worst_errors
 
 COLUMNS = 40  # the passage tokens that fit across the page

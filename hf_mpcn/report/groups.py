@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ..data.rows import Row
-from ..sentences import SENTENCE_BREAK
+from ..search.sentences import SENTENCE_BREAK
 
 Group = tuple[int, str]  # its place in a table, and its name
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..question_answering import QuestionAnsweringPipeline
+from ..readers.question_answering import QuestionAnsweringPipeline
 from ..registration import BUNDLED_READER
 from .analyses import Outcome, marked_passage, word_counts, worst_errors
 from .attention import attention_examples

@@ -1,6 +1,6 @@
 """Building blocks for training a reader with the stock `Trainer`. examples/run_squad.py puts them together."""
 
-from ..workers import cores_lent_to_workers
+from ..readers.cpu_threads import cores_lent_to_workers
 from .arguments import RunArguments, parse_arguments
 from .augmentation import augment
 from .callbacks import RunKeeper
@@ -12,7 +12,7 @@ from .features import Features
 from .optimization import set_optimizer
 from .output import OutputFolder
 from .readers import shift_no_answer, starting_reader
-from .sharing import share_batches
+from .sharing import parallelize_batches
 from .splits import Splits, load_splits
 from .teacher import teacher_labels
 
@@ -29,9 +29,9 @@ __all__ = [
     "cores_lent_to_workers",
     "leave_process_group",
     "load_splits",
+    "parallelize_batches",
     "parse_arguments",
     "set_optimizer",
-    "share_batches",
     "shift_no_answer",
     "starting_reader",
     "teacher_labels",

@@ -149,7 +149,7 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
     args = TrainingArguments(**values | FIXED)
     args.do_train, args.do_eval = trains, evaluates
     args.load_best_model_at_end = keeps_best  # `RunKeeper` saves at each evaluation, so the strategies may differ
-    args._n_gpu = min(args.n_gpu, 1)  # DataParallel's copies would all call the first one's `share_batches`
+    args._n_gpu = min(args.n_gpu, 1)  # DataParallel's copies would all call the first one's `parallelize_batches`
     if args.world_size != int(os.environ.get("WORLD_SIZE", 1)):
         raise ValueError(f"{os.environ['WORLD_SIZE']} processes were launched, but {args.world_size} connected.")
     return args

@@ -5,7 +5,7 @@ import random
 import re
 from collections import defaultdict
 
-from ..data.rows import Answer, Row
+from ..data.rows import GoldAnswer, Row
 
 MOST_NEIGHBOURS = 5
 MOST_HOLDERS = 200  # a word in more passages says little, and would make rows without titles take quadratic time
@@ -59,5 +59,5 @@ def _joined(row: Row, article: list[str], place: int, chance: random.Random) -> 
     neighbours = chance.randint(1, MOST_NEIGHBOURS)
     first = max(0, place - chance.randint(0, neighbours))
     shift = sum(len(passage) + 1 for passage in article[first:place])
-    answers = tuple(Answer(answer.text, answer.start + shift) for answer in row.answers)
+    answers = tuple(GoldAnswer(answer.text, answer.start + shift) for answer in row.answers)
     return row._replace(context="\n".join(article[first : first + neighbours + 1]), answers=answers)

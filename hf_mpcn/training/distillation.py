@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..layers import MASKED
+from ..readers.layers import MASKED
 
 
 class Distillation(NamedTuple):

@@ -6,8 +6,8 @@ import numpy as np
 from transformers import EvalPrediction, Trainer
 
 from ..data.rows import Row
+from ..readers.pipeline_spans import SpanOptions, find_answers
 from ..scoring import score_predictions
-from ..spans import SpanOptions, find_answers
 from .features import Features, labelled
 
 

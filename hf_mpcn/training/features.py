@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from transformers import PreTrainedTokenizerBase
 
-from ..configuration_reader import ReaderConfig
-from ..data.rows import Answer, Row
-from ..layers import MASKED
-from ..windows import Example, Window, WindowEncoder
+from ..data.rows import GoldAnswer, Row
+from ..readers.configuration_reader import ReaderConfig
+from ..readers.layers import MASKED
+from ..readers.pipeline_windows import Example, Window, WindowEncoder
 from .teacher import SoftLabel
 
 logger = logging.getLogger(__name__)
@@ -92,7 +92,7 @@ class Features:
         return [feature for place, feature in enumerate(features) if feature["start_positions"] > 0 or place in kept]
 
 
-def token_span(answer: Answer, example: Example) -> tuple[int, int]:
+def token_span(answer: GoldAnswer, example: Example) -> tuple[int, int]:
     """The first and last of the fewest tokens that cover the answer. The first is the larger if none does."""
     first = example.offsets[:, 1].searchsorted(answer.start, "right")
     last = example.offsets[:, 0].searchsorted(answer.start + len(answer.text)) - 1
@@ -145,6 +145,6 @@ def _positions(span: tuple[int, int], window: Window) -> tuple[int, int]:
     return (0, 0) if elsewhere else (IGNORED, IGNORED)
 
 
-def _is_exact(answer: Answer, example: Example) -> bool:
+def _is_exact(answer: GoldAnswer, example: Example) -> bool:
     first, last = token_span(answer, example)
     return example.context[example.offsets[first, 0] : example.offsets[last, 1]] == answer.text.strip()

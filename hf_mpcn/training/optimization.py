@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.optim.lr_scheduler import LambdaLR
 from transformers import SchedulerType, Trainer
 
-from ..workers import run_on_cores
+from ..readers.cpu_threads import run_on_cores
 from .arguments import RunArguments
 
 

@@ -11,7 +11,7 @@ from transformers import Trainer, TrainingArguments
 
 from ..hub import check_access, publish, write_card
 from ..hub.folders import CARD, CONFIG, EVAL_RESULTS, RECORD, STATE, TRAIN_RESULTS, WEIGHTS, read_json, write_json
-from ..modeling_reader import ReaderForQuestionAnswering
+from ..readers.modeling_reader import ReaderForQuestionAnswering
 from .arguments import RunArguments
 from .record import describe_run, describe_validation
 from .resuming import checkpoints_in, identity, is_whole

@@ -6,10 +6,10 @@ from typing import Any
 import yaml
 from transformers import CONFIG_MAPPING, PreTrainedTokenizerBase
 
-from ..configuration_reader import ReaderConfig
 from ..glove import from_glove
 from ..loading import load_reader
-from ..modeling_reader import ReaderForQuestionAnswering
+from ..readers.configuration_reader import ReaderConfig
+from ..readers.modeling_reader import ReaderForQuestionAnswering
 from .arguments import RunArguments
 from .recipe import read_recipe
 

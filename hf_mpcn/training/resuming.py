@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from transformers import TrainingArguments
 
 from ..hub.folders import STATE, WEIGHTS
-from ..modeling_reader import ReaderForQuestionAnswering
+from ..readers.modeling_reader import ReaderForQuestionAnswering
 from .arguments import RunArguments
 from .splits import Splits
 

@@ -12,16 +12,16 @@ import torch
 from torch import Tensor
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
 
-from ..layers import dropout_generator
-from ..modeling_reader import ReaderForQuestionAnswering
-from ..workers import core_count, run_on_cores
+from ..readers.cpu_threads import core_count, run_on_cores
+from ..readers.layers import dropout_generator
+from ..readers.modeling_reader import ReaderForQuestionAnswering
 from .distillation import Distillation
 
 PART_TOKENS = 10_000  # about 1 GB of activations; smaller parts are slower
 FEWEST_ROWS = 4  # a smaller part is not worth a core
 
 
-def share_batches(model: ReaderForQuestionAnswering, distillation: Distillation | None = None) -> None:
+def parallelize_batches(model: ReaderForQuestionAnswering, distillation: Distillation | None = None) -> None:
     """Make the model read a Trainer's labelled batches in parts. While it trains, it then returns the loss alone.
 
     With `distillation`, a batch's `teacher_logits` add to its loss, on any device.

@@ -15,12 +15,12 @@ from tqdm import tqdm
 from transformers import TrainingArguments
 
 from ..data.rows import Row
-from ..layers import MASKED
 from ..loading import load_checkpoint
-from ..question_answering import QuestionAnsweringPipeline
-from ..spans import stitch_windows
-from ..tokenization_glove import plain_backend
-from ..windows import Example
+from ..readers.layers import MASKED
+from ..readers.pipeline_spans import stitch_windows
+from ..readers.pipeline_windows import Example
+from ..readers.question_answering import QuestionAnsweringPipeline
+from ..readers.tokenization_glove import plain_backend
 from .arguments import RunArguments
 from .quantizing import quantize
 

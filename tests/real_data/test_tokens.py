@@ -2,8 +2,8 @@
 
 import hf_mpcn
 from hf_mpcn.data.rows import read_rows
+from hf_mpcn.readers.tokenization_glove import UNKNOWN_ID
 from hf_mpcn.scoring import score_answer
-from hf_mpcn.tokenization_glove import UNKNOWN_ID
 from hf_mpcn.training.features import Features, token_span
 
 

@@ -1,0 +1,68 @@
+"""The Match-LSTM recurrence in plain torch, and the choice between it and the fused kernel."""
+
+import functools
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from .layers import lstm_step
+
+
+def match_recurrence(
+    passage: Tensor,
+    passage_mask: Tensor,
+    question: Tensor,
+    question_mask: Tensor,
+    recurrent: Tensor,
+    score: Tensor,
+    reverse: bool,
+) -> tuple[Tensor, Tensor]:
+    """Match states (batch, passage, hidden) and attention (batch, passage, question), both zero at padding.
+
+    `passage` and `question` are already projected to 5 * hidden: the attention's block, then the four gates'. Mixing
+    projected question states equals projecting their mix, so one product with `recurrent` is all that a step needs.
+    """
+    inputs = (passage, passage_mask, question, question_mask, recurrent, score, reverse)
+    if torch.jit.is_tracing():  # a trace would unroll the loop at one length
+        return torch.jit.script(plain_recurrence)(*inputs)
+    on_cpu = recurrent.device.type == "cpu" and recurrent.dtype == torch.float32
+    fused = _fused_recurrence() if on_cpu else None
+    return (fused or plain_recurrence)(*inputs)
+
+
+@functools.cache
+def _fused_recurrence() -> Callable[..., tuple[Tensor, Tensor]] | None:
+    try:
+        from .cpu_match_kernel import fused_recurrence
+    except ImportError:
+        return None
+    return fused_recurrence
+
+
+def plain_recurrence(
+    passage: Tensor,
+    passage_mask: Tensor,
+    question: Tensor,
+    question_mask: Tensor,
+    recurrent: Tensor,
+    score: Tensor,
+    reverse: bool,
+) -> tuple[Tensor, Tensor]:
+    size = score.shape[0]
+    real = passage_mask[:, :, None].to(passage.dtype)
+    if reverse:  # the state is held at zero through the padding, which now comes first
+        passage, real = passage.flip(1), real.flip(1)
+    keys, values = question[:, :, :size], question[:, :, size:]
+    hidden = cell = passage.new_zeros(passage.shape[0], size)
+    states, attentions = [], []
+    for word, is_real in zip(passage.unbind(1), real.unbind(1)):  # noqa: B905
+        projected = word + hidden @ recurrent
+        scores = (keys + projected[:, None, :size]).tanh() @ score
+        weights = scores.masked_fill(~question_mask, -1e4).softmax(-1) * question_mask * is_real
+        hidden, cell = lstm_step(projected[:, size:] + (weights[:, None] @ values)[:, 0], cell)
+        hidden, cell = hidden * is_real, cell * is_real
+        states.append(hidden)
+        attentions.append(weights)
+    matched, attention = torch.stack(states, 1), torch.stack(attentions, 1)
+    return (matched.flip(1), attention.flip(1)) if reverse else (matched, attention)

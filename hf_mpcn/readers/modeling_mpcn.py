@@ -1,0 +1,73 @@
+"""Jin and Ma, "Coattention-Based Multi-Perspective Matching Network for Machine Comprehension"."""
+
+from typing import TYPE_CHECKING
+
+import torch
+from torch import Tensor, nn
+
+from .configuration_mpcn import MPCNConfig
+from .layers import MASKED, Alignment, attention, bilstm, inverse_norm, unit_vectors
+from .modeling_reader import ReaderForQuestionAnswering, Text
+from .perspectives import MultiPerspectiveMatching
+
+if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
+    from .configuration_reader import ReaderConfig  # noqa: F401
+    from .cpu_linear import product  # noqa: F401
+    from .cpu_threads import run_on_cores  # noqa: F401
+    from .pipeline_inputs import Pair  # noqa: F401
+    from .pipeline_spans import Prediction  # noqa: F401
+    from .pipeline_windows import Window  # noqa: F401
+    from .question_answering import QuestionAnsweringPipeline  # noqa: F401
+    from .tokenization_glove import GloveTokenizer  # noqa: F401
+
+
+def relevancy_filter(passage: Tensor, question: Tensor, question_mask: Tensor) -> Tensor:
+    """Scale each passage word by its best cosine with a question word (section 3.1)."""
+    products = passage @ unit_vectors(question).mT
+    best = products.masked_fill(~question_mask[:, None, :], MASKED).amax(-1, keepdim=True)
+    return passage * (best * inverse_norm(passage.square().sum(-1, keepdim=True)))
+
+
+class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
+    """Its `attentions` are the coattention weights: (batch, passage, question), then (batch, question, passage)."""
+
+    config: MPCNConfig
+
+    def __init__(self, config: MPCNConfig) -> None:
+        # The filter and the coattention compare encoder states, so equal words should begin with equal states.
+        super().__init__(config, word_by_word=True)
+        hidden, encoded, skip = config.hidden_size, self.encoder.output_size, config.skip_connections
+        if config.learned_affinity:
+            self.affinity = Alignment(config.embedding_size + encoded, 2 * hidden)
+        self.context = bilstm((3 if skip else 2) * encoded, hidden, config.bottleneck)
+        self.matching = MultiPerspectiveMatching(hidden, config.num_perspectives)
+        self.decoder = bilstm(self.matching.output_size + (4 * hidden if skip else 0), hidden, config.bottleneck)
+        self.span = nn.Linear(2 * hidden, 2, bias=False)  # a bias would cancel in the softmax
+        self.post_init()
+
+    def match(self, passage: Text, question: Text) -> tuple[Tensor, tuple[Tensor, ...]]:
+        encoded_passage, encoded_question = self.inner_dropout(passage.encoded), self.inner_dropout(question.encoded)
+        filtered = relevancy_filter(encoded_passage, encoded_question, question.mask)
+        if self.config.learned_affinity:
+            affinity = self.affinity(
+                torch.cat([passage.words, encoded_passage], -1), torch.cat([question.words, encoded_question], -1)
+            )
+        else:
+            affinity = filtered @ encoded_question.mT
+        to_question, to_passage = attention(affinity, question.mask), attention(affinity.mT, passage.mask)
+        passage_parts = [filtered, to_question @ encoded_question]
+        question_parts = [encoded_question, to_passage @ encoded_passage]
+        if self.config.skip_connections:
+            passage_parts.append(encoded_passage)
+            question_parts.append(encoded_question)
+
+        passage_context = self.inner_dropout(self.context(passage_parts, passage.mask))  # equations 5 and 6
+        question_context = self.inner_dropout(self.context(question_parts, question.mask))  # equations 3 and 4
+        matches = self.matching(passage_context, question_context, question.mask)  # equation 17
+        if self.config.skip_connections:
+            matches += [passage_context, to_question @ question_context]
+        states = self.decoder(matches, passage.mask)  # equation 18
+        return states + passage_context if self.config.skip_connections else states, (to_question, to_passage)
+
+    def point(self, states: Tensor, mask: Tensor) -> Tensor:
+        return self.span(states).mT

@@ -1,0 +1,1 @@
+"""Finding the part of a text that is worth reading."""

@@ -1,0 +1,222 @@
+import io
+import json
+import os
+import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
+import transformers
+
+from hf_mpcn import predicting
+from hf_mpcn.atomic import atomic_file, atomic_folder
+from hf_mpcn.cli import commands as cli
+from hf_mpcn.extras import require_extra
+from hf_mpcn.search.sentences import sentence_around
+from tests.helpers.pipeline_models import random_pipeline, scripted
+from tests.helpers.samples import ARTICLES, ROWS, write_rows
+
+TEXT = "The sun is red. Mia saw Tom. Japan is green."
+UNANSWERABLE = {"id": "none", "question": "Who left?", "context": "red green", "answers": []}
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs a command in a folder that holds `rows.jsonl`."""
+    monkeypatch.chdir(tmp_path)
+    write_rows(tmp_path / "rows.jsonl")
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = cli.main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def finds_tom(monkeypatch):
+    """A model that answers `Tom`, or else `Mia`, or else abstains if it may."""
+    monkeypatch.setattr(cli, "load_pipeline", lambda _: scripted({"Tom": 12, "Mia": 8, "[CLS]": 4}))
+
+
+def assert_refused(result, words):
+    assert result.status != 0 and result.out == ""
+    assert result.err.startswith("error: ") and result.err.count("\n") == 1 and words in result.err
+
+
+def test_answer_is_shown_in_its_sentence(run, finds_tom):
+    assert run("answer", "Who?", "--context", TEXT).out == "Tom  (score 0.964)\n    Mia saw Tom.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        ("One. Dr. J. Lind saw X in the U.S. Army. Two.", "Dr. J. Lind saw ", " in the U.S. Army."),
+        ('He said "go." X costs 3.50, e.g. here! Two.', "", " costs 3.50, e.g. here!"),
+        ("Title\r\n\r\nwe saw\r\nX\r\n\r\nNext", "we saw\r\n", ""),
+        ("Title\r\rX\r\rNext", "", ""),
+        ("a" * 300 + "X" + "b" * 300, "…" + "a" * 200, "b" * 200 + "…"),
+    ],
+    ids=["short forms", "quotes", "paragraphs", "lone CR", "endless"],
+)
+def test_sentence_around(text, before, after):
+    assert sentence_around(text, text.index("X"), text.index("X") + 1) == (before, after)
+
+
+def test_answer_reads_standard_input(run, finds_tom, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\ufeffZoë saw Tom".encode())))
+    found = json.loads(run("answer", "Who?", "--json").out)
+    assert found == {"score": pytest.approx(1, abs=0.01), "start": 8, "end": 11, "answer": "Tom"}
+
+
+@pytest.mark.parametrize("files", ["--file a --file empty --file b", "--file a empty folder b a"])
+def test_answers_are_ranked_across_files(run, finds_tom, tmp_path, files):
+    for name, text in {"a": "Mia left.", "empty": " \n", "b": "It is\rred.\r\nSo is Tom."}.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "folder").mkdir()
+    result = run("answer", "Who?", *files.split(), "--top-k", 20, "--json")
+    found = [(answer["answer"], answer["file"]) for answer in json.loads(result.out)]
+    assert found[0] == ("Tom", "b") and found.count(("Mia", "a")) == 1
+    assert "empty" in result.err and "b:3)" in run("answer", "Who?", *files.split()).out
+
+
+def test_users_text_cannot_steer_the_terminal(run, finds_tom, tmp_path):
+    (tmp_path / "a\x1b[2J").write_text("[bold]\x1b]0;x\x07 \x9b \u202e Tom\r[/oops]", encoding="utf-8")
+    out = run("answer", "Who?", "--file", "a\x1b[2J").out
+    assert r"a\x1b[2J:1)" in out and r"[bold]\x1b]0;x\x07 \x9b \u202e Tom [/oops]" in out
+    assert_refused(run("answer", "Who?", "--file", "gone\x1b[2J\n"), r"gone\x1b[2J")
+
+
+def test_answer_abstains_on_request(run, finds_tom):
+    assert run("answer", "Who?", "--context", "red green", "--abstain").out.startswith("No answer")
+    assert run("answer", "Who?", "--context", "\x07").out.startswith("No answer")
+
+
+def test_commands_agree_with_the_pipeline(run, reader, tmp_path, monkeypatch):
+    pipeline = transformers.pipeline("question-answering", model=reader[0], tokenizer=reader[1])
+    pipeline.save_pretrained(tmp_path / "reader")
+    monkeypatch.setattr(predicting, "BUNDLED_READER", str(tmp_path / "reader"))
+    expected = pipeline(ROWS)
+
+    single = run("answer", ROWS[0]["question"], "--context", ROWS[0]["context"], "--json")
+    assert json.loads(single.out) == expected[0] | {"score": pytest.approx(expected[0]["score"], rel=1e-4)}
+    assert single.err == ""
+    assert "cannot abstain" in run("predict", "rows.jsonl", "--output", "out.json", "--abstain").err
+    predicted = json.loads((tmp_path / "out.json").read_text())
+    assert predicted == {row["id"]: answer["answer"] for row, answer in zip(ROWS, expected, strict=True)}
+    scored = run("evaluate", "rows.jsonl", "--model", "reader", "--json")
+    assert scored.out == run("evaluate", "rows.jsonl", "--predictions", "out.json", "--json").out
+    assert "10/10" in scored.err
+
+
+def test_evaluate_scores_the_first_rows_of_a_predictions_file(run, tmp_path):
+    (tmp_path / "out.json").write_text(json.dumps({"Lighthouse-0": "1871"}))
+    result = run("evaluate", "rows.jsonl", "--predictions", "out.json", "--limit", 2)
+    assert result.out.splitlines()[1].split() == ["All", "50.00", "50.00", "2"]
+    assert result.err.startswith("warning: No prediction for 1 of 2")
+
+
+def test_evaluate_abstains_by_itself_and_predict_on_request(run, finds_tom, tmp_path):
+    write_rows(tmp_path / "rows.jsonl", [UNANSWERABLE])
+    assert json.loads(run("evaluate", "rows.jsonl", "--json").out)["NoAns_exact"] == 100
+    for flags, abstained in [([], False), (["--abstain"], True)]:
+        run("predict", "rows.jsonl", "--output", "out.json", *flags)
+        assert (json.loads((tmp_path / "out.json").read_text())["none"] == "") == abstained
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("answr", "answr"),
+        ("answer", "QUESTION"),
+        ("answer Who? --context=", "no text"),
+        ("answer Who? --context x --top-k 0", "--top-k"),
+        ("answer Who? --context x --file rows.jsonl", "Choose one"),
+        ("answer Who left --context x", "in quotes"),
+        ("answer --file rows.jsonl rows.jsonl Who?", "question first"),
+        ("answer Who? --file gone.txt", "gone.txt: No such file"),
+        ("answer Who? --file .", "no text in ."),
+        ("answer Who? --file wide.txt", "wide.txt is not plain text"),
+        ("evaluate gone.json", "gone.json: No such file"),
+        ("evaluate rows.jsonl --model m --predictions p", "Choose one"),
+        ("predict rows.jsonl --output ./rows.jsonl", "would overwrite"),
+        ("predict all.zip/dev.json --output all.zip", "would overwrite"),
+        ("predict rows.jsonl --output .", "is a folder"),
+        ("predict rows.jsonl --output wide.txt/out.json", "Cannot write"),
+    ],
+)
+def test_a_mistake_is_one_line_before_any_model_is_loaded(run, tmp_path, monkeypatch, command, words):
+    monkeypatch.setattr(cli, "load_pipeline", Mock(side_effect=AssertionError))
+    (tmp_path / "wide.txt").write_text(TEXT, encoding="utf-16-le")
+    assert_refused(run(*command.split()), words)
+
+
+def test_a_bad_model_is_one_line(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("builtins.input", Mock(side_effect=SystemExit("prompted")))
+    bert = random_pipeline("bert")
+    bert.model.bert.save_pretrained("headless")
+    bert.model.save_pretrained("wordless")
+    bert.save_pretrained("cut")
+    os.truncate("cut/model.safetensors", 100)
+    configs = {"vit": {"model_type": "vit"}, "custom": {"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}}
+    for name, config in configs.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "config.json").write_text(json.dumps(config))
+    faults = {
+        "./gone": "neither a folder nor a Hub id",
+        "rows.jsonl": "holds config.json",
+        "owner/gone": "Check the name and the network",
+        "headless": "not trained for question answering",
+        "wordless": "no tokenizer",
+        "cut": "Cannot load the model cut",
+        "vit": "cannot pick answers",
+        "custom": "code of its own",
+    }
+    for model, words in faults.items():
+        assert_refused(run("answer", "Who?", "--context", ARTICLES["Ferry"][0], "--model", model), words)
+
+
+def test_an_interrupted_command_keeps_the_earlier_output(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(cli, "load_pipeline", Mock(side_effect=KeyboardInterrupt))
+    (tmp_path / "out.json").write_text("earlier")
+    assert run("predict", "rows.jsonl", "--output", "out.json").status == 130
+    assert (tmp_path / "out.json").read_text() == "earlier"
+    assert {path.name for path in tmp_path.iterdir()} == {"out.json", "rows.jsonl"}
+
+
+def test_whole_outputs_have_the_usual_permissions(tmp_path):
+    with atomic_folder(tmp_path / "new" / "folder") as folder, atomic_file(tmp_path / "file") as file:
+        (folder / "part").write_text("x")
+        file.write_text("x")
+        assert not (tmp_path / "new" / "folder").exists() and not (tmp_path / "file").exists()
+    assert (tmp_path / "file").stat().st_mode == (tmp_path / "new" / "folder" / "part").stat().st_mode
+    assert (tmp_path / "new" / "folder").stat().st_mode == (tmp_path / "new").stat().st_mode
+    with pytest.raises(FileExistsError, match="not an empty folder"), atomic_folder(tmp_path / "new"):
+        pass
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(ImportError, match=r'needs matplotlib, .* pip install "\.\[report\]"'):
+        require_extra("report", "json", "matplotlib")
+
+
+def test_thin_commands_pass_their_arguments_on(run, monkeypatch):
+    module = Mock(**{"publish.return_value": "URL"})
+    monkeypatch.setitem(sys.modules, "hf_mpcn.hub", module)
+    monkeypatch.setitem(sys.modules, "hf_mpcn.export", module)
+    run("assemble", "card", "--glove", "vectors", "--output", "out")
+    run("export", "reader", "--output", "out")
+    assert list(map(str, module.assemble.call_args.args)) == ["card", "vectors", "out"]
+    assert list(map(str, module.export_onnx.call_args.args)) == ["reader", "out"]
+    for flags, private in [([], True), (["--public"], False)]:
+        assert run("publish", "reader", "owner/name", *flags).out == "URL\n"
+        module.publish.assert_called_with("reader", "owner/name", private=private)
+
+
+def test_no_arguments_show_the_help(run):
+    result = run()
+    assert result.status == 0 and "evaluate" in result.out

@@ -1,0 +1,153 @@
+"""Keeping a reader without its vectors, and making it whole again."""
+
+import gzip
+import json
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from huggingface_hub import ModelCard
+from safetensors.torch import load_file
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
+
+import hf_mpcn
+from hf_mpcn.hub import assemble, assembling, keep
+from hf_mpcn.scoring import score_predictions
+from tests.helpers.samples import ROWS, write_rows
+from tests.hub.test_cards import RUN, write_records
+
+RECORDS = {"README.md", "run.json", "trainer_state.json", "train_results.json", "eval_results.json"}
+
+
+def save_run(reader, folder, **changes):
+    for part in reader:
+        part.save_pretrained(folder)
+    write_records(folder, RUN | changes)
+    state = {"best_model_checkpoint": str(folder / "checkpoint-3"), "log_history": [{"step": 3, "loss": 2.5}]}
+    (folder / "trainer_state.json").write_text(json.dumps(state))
+    return folder
+
+
+def names(folder):
+    return {file.name for file in folder.iterdir()}
+
+
+def assert_scores_are_the_cards(folder):
+    answers = pipeline("question-answering", model=str(folder))(ROWS)
+    predictions = {row["id"]: answer["answer"] for row, answer in zip(ROWS, answers, strict=True)}
+    scores = score_predictions(predictions, {row["id"]: row["answers"]["text"] for row in ROWS})
+    stated = {
+        result.metric_type: result.metric_value for result in ModelCard.load(folder / "README.md").data.eval_results
+    }
+    assert stated == {name: round(scores[name], 2) for name in ("exact_match", "f1")}
+
+
+@pytest.fixture
+def dev(tmp_path):
+    return write_rows(tmp_path / "dev.jsonl")
+
+
+@pytest.fixture
+def kept(glove_file, dev, tmp_path, monkeypatch):
+    monkeypatch.setattr(assembling, "DIGEST_ROWS", 20)
+    reader = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4, train_word_vectors="unknown"), glove_file)
+    keep(save_run(reader, tmp_path / "run"), tmp_path / "kept", dev)
+    return tmp_path / "kept"
+
+
+def test_keep_then_assemble_gives_the_rounded_reader_and_its_card(reader, glove_file, dev, tmp_path, monkeypatch):
+    run, kept, notes = save_run(reader, tmp_path / "run"), tmp_path / "kept", tmp_path / "notes.md"
+    notes.write_text("A caveat.")
+    flags = [run, "--output", kept, "--validation_file", dev, "--notes", notes]
+    monkeypatch.setattr(sys, "argv", ["keep_reader.py", *map(str, flags)])
+    runpy.run_path(str(Path(__file__).parents[2] / "examples/keep_reader.py"), run_name="__main__")
+    assert names(kept) == RECORDS | {"config.json", "model.safetensors", "vectors.json"}
+    assert not any(str(tmp_path).encode() in file.read_bytes() for file in kept.iterdir())
+    stored = load_file(kept / "model.safetensors")
+    assert "embeddings.weight" not in stored
+    assert {tensor.dtype for tensor in stored.values()} == {torch.float16}
+
+    whole = assemble(kept, glove_file, tmp_path / "whole")
+    assert names(whole) == names(run) | RECORDS
+    assert (whole / "config.json").read_text() == (run / "config.json").read_text()
+    loaded = AutoModelForQuestionAnswering.from_pretrained(whole).state_dict()
+    for name, tensor in reader[0].state_dict().items():
+        assert torch.equal(loaded[name], tensor if name == "embeddings.weight" else tensor.half().float())
+    assert_scores_are_the_cards(whole)
+    for words in ("A caveat.", "the 10 rows of `dev.jsonl`", "float16"):
+        assert words in (whole / "README.md").read_text()
+
+
+def test_a_trimmed_or_longer_copy_serves(kept, glove_file, tmp_path, caplog):
+    lines = glove_file.read_text().splitlines(keepends=True)
+    for name, copy in {"trimmed": lines[:20] + lines[40::2], "longer": [*lines, "zebra" + " 1" * 16]}.items():
+        file = tmp_path / f"{name}.txt.gz"
+        file.write_bytes(gzip.compress("".join(copy).encode()))
+        answer = pipeline("question-answering", model=str(assemble(kept, file, tmp_path / name)))
+        assert answer(ROWS[0])["answer"]
+        assert len(answer.tokenizer) == len(copy) + 4
+        assert f"This copy has {len(copy)} words" in caplog.text
+
+
+def test_other_vectors_are_refused_by_their_first_rows(kept, glove_file, tmp_path):
+    lines = glove_file.read_text().splitlines()
+    others = [
+        ([*lines[:19], lines[19].split()[0] + " 0" * 16, *lines[20:], "a line that is never read"], "20 rows differ"),
+        (["zebra " + lines[0].partition(" ")[2], *lines[1:]], "20 rows differ"),
+        (lines[:10], "20 rows differ"),
+        ([line + " 0" for line in lines], "17 numbers a word, not 16"),
+    ]
+    for copy, message in others:
+        (tmp_path / "other.txt").write_text("\n".join(copy))
+        with pytest.raises(ValueError, match=rf"{message}.*glove\.6B\.100d"):
+            assemble(kept, tmp_path / "other.txt", tmp_path / "whole")
+        assert not (tmp_path / "whole").exists()
+
+
+def test_the_runs_way_of_reading_its_vectors_is_kept(glove_file, dev, tmp_path):
+    reader = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4), glove_file, max_words=30, word_pieces=True)
+    keep(save_run(reader, tmp_path / "run", max_words=30), tmp_path / "kept", dev)
+    whole = assemble(tmp_path / "kept", glove_file, tmp_path / "whole")
+    assert (whole / "tokenizer.json").read_bytes() == (tmp_path / "run/tokenizer.json").read_bytes()
+
+
+def test_loading_the_bare_folder_names_assemble(kept):
+    with pytest.raises(OSError, match="hf-mpcn assemble"):
+        AutoModelForQuestionAnswering.from_pretrained(kept)
+    with pytest.raises((OSError, ValueError), match="hf-mpcn assemble"):
+        pipeline("question-answering", model=str(kept))
+
+
+def test_wrong_folders_are_refused(kept, glove_file, dev, tmp_path):
+    with pytest.raises(ValueError, match=r"config\.json|neither a folder"):
+        assemble(tmp_path / "nothing", glove_file, tmp_path / "whole")
+    with pytest.raises(ValueError, match="Load it as it is"):
+        assemble(tmp_path / "run", glove_file, tmp_path / "whole")
+    with pytest.raises(FileExistsError):
+        assemble(kept, glove_file, kept)
+    (kept / "model.safetensors").write_bytes(b"short")
+    with pytest.raises(OSError, match="damaged"):
+        assemble(kept, glove_file, tmp_path / "whole")
+    trained_table = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4, train_word_vectors="all"), glove_file)
+    with pytest.raises(ValueError, match="--with_vectors"):
+        keep(save_run(trained_table, tmp_path / "all"), tmp_path / "whole", dev)
+
+
+def test_a_reader_kept_with_vectors_loads_and_gets_its_code_back(reader, dev, tmp_path):
+    run, kept, again = save_run(reader, tmp_path / "run"), tmp_path / "kept", tmp_path / "again"
+    keep(run, kept, dev, with_vectors=True)
+    assert names(kept) == RECORDS | {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}
+    assert not any(b"auto_map" in file.read_bytes() for file in kept.iterdir())
+    assert "\n" not in (kept / "tokenizer.json").read_text(encoding="utf-8")
+    assert {tensor.dtype for tensor in load_file(kept / "model.safetensors").values()} == {torch.float16}
+    assert_scores_are_the_cards(kept)
+
+    model = AutoModelForQuestionAnswering.from_pretrained(kept)
+    assert model.dtype == torch.float32
+    model.save_pretrained(again)
+    AutoTokenizer.from_pretrained(kept).save_pretrained(again)
+    assert names(again) == names(run) - RECORDS
+    assert (again / "config.json").read_text() == (run / "config.json").read_text()
+    assert "auto_map" in (again / "tokenizer_config.json").read_text()

@@ -1,0 +1,222 @@
+"""Whole training runs, good days and bad."""
+
+import os
+import shutil
+import subprocess
+import time
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from transformers import pipeline
+
+from hf_mpcn.scoring import score_predictions
+from hf_mpcn.training import cores
+from tests.helpers.samples import ROWS, write_rows
+from tests.helpers.training_runs import TINY, launch_command, many_rows, read, run_squad
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "run"
+
+
+@pytest.fixture
+def flags(glove_file, tmp_path, out):
+    train, validation = write_rows(tmp_path / "train.jsonl", many_rows(8)), write_rows(tmp_path / "validation.jsonl")
+    return [*TINY, "--glove", glove_file, "--train_file", train, "--validation_file", validation, "--output_dir", out]
+
+
+def weights(folder):
+    return {name: tensor.clone() for name, tensor in load_file(folder / "model.safetensors").items()}
+
+
+def assert_pipeline_agrees(folder, rows=ROWS, **options):
+    found = pipeline("question-answering", model=folder)(rows, **options)
+    answers = {row["id"]: answer["answer"] for row, answer in zip(rows, found, strict=True)}
+    assert read(folder, "eval_predictions") == answers
+    expected = score_predictions(answers, {row["id"]: row["answers"]["text"] for row in rows})
+    results = read(folder, "eval_results")
+    assert (results["eval_f1"], results["eval_total"]) == (pytest.approx(expected["f1"]), len(rows))
+
+
+@pytest.mark.parametrize("recipe", ["mpcn", "match-lstm", "mpcn-paper", "match-lstm-paper", "bundled"])
+def test_each_recipe_leaves_a_whole_run_with_the_pipelines_answers(recipe, flags, out):
+    run_squad(*flags, "--recipe", recipe, "--num_train_epochs", 1, "--teacher=")
+    assert_pipeline_agrees(out)
+    assert read(out, "train_results")["train_samples"] == 70
+    assert {file.suffix for file in out.iterdir() if file.is_file()} == {".json", ".py", ".safetensors", ".md"}
+    assert any(entry.get("eval_total") == 10 for entry in read(out, "trainer_state")["log_history"])
+
+
+def test_passages_longer_than_a_piece_train_and_agree(flags, out):
+    awkward = ["--bf16", "--bf16_full_eval", "--dataloader_drop_last", "--include_for_metrics", "loss"]
+    run_squad(*flags, "--max_steps", 3, "--config_overrides", "hidden_size=8,piece_len=12,piece_overlap=4", *awkward)
+    assert_pipeline_agrees(out)
+
+
+def test_the_papers_rate_falls_once_an_epoch(flags, out):
+    run_squad(*flags, "--recipe", "mpcn-paper", "--num_train_epochs", 3, "--logging_steps", 1)
+    rates = [entry["learning_rate"] for entry in read(out, "trainer_state")["log_history"] if "loss" in entry]
+    assert rates == pytest.approx([0.01 * 0.618034**epoch for epoch in range(3) for _ in range(9)])
+
+
+def test_the_best_held_out_checkpoint_is_kept(flags, out):
+    run_squad(*flags, "--max_steps", 7, "--eval_steps", 2, "--held_out_share", 0.25, "--metric_for_best_model", "loss",
+              "--greater_is_better", "true")  # fmt: skip
+    losses = {entry["step"]: entry["eval_loss"] for entry in read(out, "trainer_state")["log_history"][:-1]}
+    assert list(losses) == [2, 4, 6, 7] and max(losses, key=losses.get) == 2
+    torch.testing.assert_close(weights(out), weights(out / "checkpoint-2"))
+
+
+def test_accumulation_gives_the_same_update(flags, tmp_path):
+    step = [
+        "--recipe",
+        "mpcn-paper",
+        "--max_steps",
+        1,
+        "--max_train_samples",
+        4,
+        "--optim",
+        "sgd",
+        "--learning_rate",
+        1,
+    ]
+    for size in (4, 2):
+        sizes = ["--per_device_train_batch_size", size, "--gradient_accumulation_steps", 4 // size]
+        run_squad(*flags, *step, *sizes, "--output_dir", tmp_path / str(size))
+    torch.testing.assert_close(weights(tmp_path / "4"), weights(tmp_path / "2"))
+
+
+def test_fine_tuning_on_unanswerable_rows_keeps_the_vectors(flags, out, tmp_path):
+    run_squad(*flags, "--max_steps", 1)
+    impossible = {"question": "Who is red?", "answers": {"text": [], "answer_start": []}}
+    rows = ROWS + [row | impossible | {"id": f"no-{row['id']}"} for row in ROWS]
+    file, tuned = write_rows(tmp_path / "v2.jsonl", rows), tmp_path / "tuned"
+    tuning = ["--model_name_or_path", out, "--train_file", file, "--validation_file", file, "--output_dir", tuned]
+    with pytest.raises(SystemExit, match=r"row no-.*--version_2_with_negative"):
+        run_squad(*tuning)
+    tuning += ["--version_2_with_negative", "--config_overrides"]
+    with pytest.raises(SystemExit, match=r"hidden_size.*do not fit"):
+        run_squad(*tuning, "hidden_size=9")
+    run_squad(*tuning, "train_word_vectors=unknown", "--num_train_epochs", 8, "--learning_rate", 0.02)
+    assert_pipeline_agrees(tuned, rows, handle_impossible_answer=True)
+    assert read(tuned, "eval_results")["eval_NoAns_exact"] > 50
+    assert torch.equal(weights(tuned)["embeddings.weight"], weights(out)["embeddings.weight"])
+
+
+def test_one_row_without_a_title_trains_and_can_be_scored_later(glove_file, tmp_path, out):
+    (file := tmp_path / "one.csv").write_text("question,context,answer\nWho visits?,Bees visit.,Bees\n")
+    run_squad(*TINY, "--glove", glove_file, "--train_file", file, "--output_dir", out, "--num_train_epochs", 1)
+    run_squad("--model_name_or_path", out, "--do_eval", "--validation_file", file, "--output_dir", tmp_path / "scores")
+    assert read(tmp_path / "scores", "eval_results")["eval_total"] == 1
+
+
+def test_a_finished_run_is_replaced_only_on_request(flags, out):
+    run_squad(*flags, "--max_steps", 2)
+    before = weights(out)
+    with pytest.raises(SystemExit, match="--overwrite_output_dir"):
+        run_squad(*flags, "--max_steps", 1)
+    torch.testing.assert_close(weights(out), before)
+    run_squad(*flags, "--max_steps", 1, "--overwrite_output_dir")
+    assert [folder.name for folder in out.glob("checkpoint-*")] == ["checkpoint-1"]
+    shutil.rmtree(out / "checkpoint-1")
+    with pytest.raises(SystemExit, match="no whole checkpoint"):
+        run_squad(*flags, "--resume_from_checkpoint", "true")
+    assert (out / "train_results.json").exists()
+
+
+@pytest.mark.parametrize("name", ["README.md", "inputs.py", "checkpoint-5/adapter.safetensors"])
+def test_other_peoples_files_are_left_alone(name, flags, out):
+    (out / name).parent.mkdir(parents=True)
+    (out / name).write_text("mine")
+    with pytest.raises(SystemExit, match="--overwrite_output_dir"):
+        run_squad(*flags)
+    assert (out / name).read_text() == "mine"
+
+
+@pytest.mark.parametrize("cut", ["trainer_state.json", "model.safetensors", "optimizer.pt"])
+def test_a_kill_during_a_save_resumes_exactly_from_the_checkpoint_before(cut, flags, out, tmp_path, caplog):
+    flags += ["--max_steps", 14, "--save_steps", 4, "--save_total_limit", 9]
+    run_squad(*flags, "--output_dir", whole := tmp_path / "whole")
+    for name in ("checkpoint-4", "checkpoint-8"):
+        shutil.copytree(whole / name, out / name)
+    shutil.copy(whole / "run.json", out)
+    (out / "checkpoint-8" / cut).write_bytes((whole / "checkpoint-8" / cut).read_bytes()[:200])
+    flag, value, named = {
+        "trainer_state.json": ("--max_train_samples", 20, "training data"),
+        "model.safetensors": ("--config_overrides", "hidden_size=9", "reader"),
+        "optimizer.pt": ("--learning_rate", 0.1, "--learning_rate"),
+    }[cut]
+    with pytest.raises(SystemExit, match=f"a run with another {named}"):
+        run_squad(*flags, flag, value)
+    run_squad(*flags, *["--overwrite_output_dir"] * (cut == "optimizer.pt"))
+    assert f"Resuming from {out / 'checkpoint-4'}" in caplog.text
+    torch.testing.assert_close(weights(out), weights(whole))
+
+
+def test_a_killed_launch_used_all_cores_and_resumes(flags, out, caplog):
+    flags += ["--max_steps", 40, "--save_steps", 2, "--save_total_limit", 99]
+    command, environment = launch_command(*flags)
+    with subprocess.Popen(command, env=environment, start_new_session=True) as process:
+        while not (out / "checkpoint-4").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        os.killpg(process.pid, 9)
+    assert not (out / "train_results.json").exists()
+    assert read(out, "run")["threads"] == cores._cores()
+    run_squad(*flags)
+    assert "Resuming from" in caplog.text and read(out, "trainer_state")["global_step"] == 40
+
+
+def test_two_processes_connect_and_score_each_row_once(flags, out):
+    command, environment = launch_command(*flags, "--max_steps", 3, "--per_device_eval_batch_size", 3, processes=2)
+    subprocess.run(command, env=environment, check=True, timeout=200)
+    assert read(out, "run")["processes"] == 2
+    assert_pipeline_agrees(out)
+
+
+def test_with_no_network_the_error_names_what_to_give_instead(flags, out, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "empty")
+    with pytest.raises(SystemExit, match=r"data set rajpurkar/squad.*network, or give local files"):
+        run_squad("--output_dir", out)
+    with pytest.raises(SystemExit, match=r"glove\.6B\.100d.*network, or give a local file"):
+        run_squad(*flags, "--glove", "glove.6B.100d")
+
+
+def test_a_nan_loss_stops_the_run_before_it_is_saved(flags, out):
+    with pytest.raises(SystemExit, match=r"NaN.*--learning_rate"):
+        run_squad(*flags, "--recipe", "mpcn-paper", "--learning_rate", "inf", "--save_steps", 1)
+    assert not list(out.rglob("*.safetensors"))
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        (["--output_dir", __file__ + "/run"], "cannot be written"),
+        (["--max_train_passage_len", 3], "None of the 70 training rows is usable: 70 pass"),
+        (["--config_overrides", "dropout=2"], "`dropout` is 2"),
+        (["--config_overrides", "width=2"], "no config field `width`"),
+        (["--recipe", "mcpn"], "neither a file nor one of"),
+        (["--validation_file", "nowhere.json"], "nowhere.json"),
+        (["--metric_for_best_model", "exact"], "one of f1"),
+        (["--epoch_decay", 0.5], "--lr_scheduler_type constant"),
+        (["--max_train_samples", 0], "--max_train_samples is 0"),
+    ],
+)
+def test_a_mistake_is_one_line_before_training(extra, message, flags, out):
+    with pytest.raises(SystemExit, match=message):
+        run_squad(*flags, *extra)
+    assert not list(out.glob("*"))
+
+
+def test_a_shift_moves_the_saved_no_answer_logits_and_nothing_else(flags, out, tmp_path):
+    flags += ["--max_steps=2", "--mismatched_share=0.5", "--hard_mismatches"]
+    run_squad(*flags)
+    run_squad(*flags, "--no_answer_shift=-2", "--output_dir", tmp_path / "shifted")
+    expected = weights(out)
+    expected["no_answer.2.bias"] -= 2
+    torch.testing.assert_close(weights(tmp_path / "shifted"), expected)
