@@ -4,7 +4,9 @@ import logging
 import re
 import string
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+from .data.rows import Row
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +46,15 @@ def score_predictions(predictions: Mapping[str, str], golds: Mapping[str, Sequen
     if unanswerable:
         figures |= _summary(unanswerable, "NoAns_exact", "NoAns_f1", "NoAns_total")
     return figures
+
+
+def score_rows(rows: Sequence[Row], predicted_texts: Iterable[str | None]) -> dict[str, float]:
+    """`score_predictions` for rows and one predicted answer each, in order. `None` is a missing prediction."""
+    predictions = {row.id: text for row, text in zip(rows, predicted_texts, strict=True) if text is not None}
+    golds = {row.id: [gold.text for gold in row.answers] for row in rows}
+    if len(golds) < len(rows):
+        raise ValueError("Two rows have the same id. Give each its own.")
+    return score_predictions(predictions, golds)
 
 
 def _words(text: str) -> list[str]:

@@ -1,5 +1,8 @@
-"""The `hf-mpcn` command. docs/cli.md is its manual."""
+"""The `hf-mpcn` command. docs/cli.md is its manual.
 
-from .commands import main
+Each command imports the libraries that it needs inside its function, so that help and mistakes cost no waiting.
+"""
+
+from .app import main
 
 __all__ = ["main"]

@@ -2,19 +2,19 @@
 
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
-import transformers
 import typer
-
-from ..readers.pipeline_spans import Prediction
-from ..search.sentences import sentence_around
 
 # Control characters, the marks that reorder a line, and halves of characters
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# What the libraries read when they are imported, which is later than this module or never
+_QUIET = {"TRANSFORMERS_VERBOSITY": "critical", "HF_HUB_VERBOSITY": "critical", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 _SCORE_LINES = {
     "All": ("exact_match", "f1", "total"),
     "Answerable": ("HasAns_exact", "HasAns_f1", "HasAns_total"),
@@ -25,17 +25,6 @@ _SCORE_LINES = {
 def printable(text: str) -> str:
     r"""The text on one line, with control characters spelt out, as in `\x1b`."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], re.sub(r"\s+", " ", text))
-
-
-def format_answer(answer: Prediction, text: str, file: str | None) -> str:
-    """The answer with its score and place, and below it the sentence that holds it."""
-    if not answer["answer"]:
-        return f"No answer  (score {answer['score']:.3f})"
-    span = typer.style(printable(answer["answer"]), fg="green", bold=True)
-    before, after = map(printable, sentence_around(text, answer["start"], answer["end"]))
-    line = len(re.findall(r"\r\n?|\n", text[: answer["start"]])) + 1
-    place = f", {printable(file)}:{line}" if file else ""
-    return f"{span}  (score {answer['score']:.3f}{place})\n    {before}{span}{after}"
 
 
 def format_scores(scores: Mapping[str, float]) -> str:
@@ -55,6 +44,10 @@ def format_error(error: Exception) -> str:
     return f"error: {printable(message).strip()}"
 
 
+def say_written(path: Path) -> None:
+    typer.echo(printable(f"Wrote {path}"), err=True)
+
+
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         typer.echo(f"warning: {printable(record.getMessage())}", err=True)
@@ -66,10 +59,14 @@ def own_messages_only() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page lacks most letters
     levels = {logger: logger.level for logger in map(logging.getLogger, ("transformers", "huggingface_hub"))}
-    had_bars, handler = transformers.logging.is_progress_bar_enabled(), _Warnings(logging.WARNING)
     for logger in levels:
         logger.setLevel(logging.CRITICAL)
-    transformers.logging.disable_progress_bar()
+    unset = {name: value for name, value in _QUIET.items() if name not in os.environ}
+    os.environ.update(unset)
+    bars = sys.modules.get("transformers.utils.logging")
+    had_bars, handler = bars and bars.is_progress_bar_enabled(), _Warnings(logging.WARNING)
+    if bars:
+        bars.disable_progress_bar()
     logging.getLogger("hf_mpcn").addHandler(handler)
     try:
         yield
@@ -77,5 +74,7 @@ def own_messages_only() -> Iterator[None]:
         logging.getLogger("hf_mpcn").removeHandler(handler)
         for logger, level in levels.items():
             logger.setLevel(level)
-        if had_bars:
-            transformers.logging.enable_progress_bar()
+        for name in unset:
+            os.environ.pop(name, None)
+        if bars and had_bars:
+            bars.enable_progress_bar()

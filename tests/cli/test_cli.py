@@ -1,8 +1,6 @@
-import io
 import json
 import os
 import sys
-from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
@@ -10,88 +8,13 @@ import transformers
 
 from hf_mpcn import predicting
 from hf_mpcn.atomic import atomic_file, atomic_folder
-from hf_mpcn.cli import commands as cli
 from hf_mpcn.extras import require_extra
-from hf_mpcn.search.sentences import sentence_around
-from tests.helpers.pipeline_models import random_pipeline, scripted
+from tests.helpers.commands import assert_refused, use_model
+from tests.helpers.pipeline_models import random_pipeline
 from tests.helpers.samples import ARTICLES, ROWS, write_rows
 
 TEXT = "The sun is red. Mia saw Tom. Japan is green."
 UNANSWERABLE = {"id": "none", "question": "Who left?", "context": "red green", "answers": []}
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """Runs a command in a folder that holds `rows.jsonl`."""
-    monkeypatch.chdir(tmp_path)
-    write_rows(tmp_path / "rows.jsonl")
-
-    def run(*arguments):
-        capsys.readouterr()
-        status = cli.main(list(map(str, arguments)))
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=status, out=out, err=err)
-
-    return run
-
-
-@pytest.fixture
-def finds_tom(monkeypatch):
-    """A model that answers `Tom`, or else `Mia`, or else abstains if it may."""
-    monkeypatch.setattr(cli, "load_pipeline", lambda _: scripted({"Tom": 12, "Mia": 8, "[CLS]": 4}))
-
-
-def assert_refused(result, words):
-    assert result.status != 0 and result.out == ""
-    assert result.err.startswith("error: ") and result.err.count("\n") == 1 and words in result.err
-
-
-def test_answer_is_shown_in_its_sentence(run, finds_tom):
-    assert run("answer", "Who?", "--context", TEXT).out == "Tom  (score 0.964)\n    Mia saw Tom.\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "before", "after"),
-    [
-        ("One. Dr. J. Lind saw X in the U.S. Army. Two.", "Dr. J. Lind saw ", " in the U.S. Army."),
-        ('He said "go." X costs 3.50, e.g. here! Two.', "", " costs 3.50, e.g. here!"),
-        ("Title\r\n\r\nwe saw\r\nX\r\n\r\nNext", "we saw\r\n", ""),
-        ("Title\r\rX\r\rNext", "", ""),
-        ("a" * 300 + "X" + "b" * 300, "…" + "a" * 200, "b" * 200 + "…"),
-    ],
-    ids=["short forms", "quotes", "paragraphs", "lone CR", "endless"],
-)
-def test_sentence_around(text, before, after):
-    assert sentence_around(text, text.index("X"), text.index("X") + 1) == (before, after)
-
-
-def test_answer_reads_standard_input(run, finds_tom, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\ufeffZoë saw Tom".encode())))
-    found = json.loads(run("answer", "Who?", "--json").out)
-    assert found == {"score": pytest.approx(1, abs=0.01), "start": 8, "end": 11, "answer": "Tom"}
-
-
-@pytest.mark.parametrize("files", ["--file a --file empty --file b", "--file a empty folder b a"])
-def test_answers_are_ranked_across_files(run, finds_tom, tmp_path, files):
-    for name, text in {"a": "Mia left.", "empty": " \n", "b": "It is\rred.\r\nSo is Tom."}.items():
-        (tmp_path / name).write_text(text)
-    (tmp_path / "folder").mkdir()
-    result = run("answer", "Who?", *files.split(), "--top-k", 20, "--json")
-    found = [(answer["answer"], answer["file"]) for answer in json.loads(result.out)]
-    assert found[0] == ("Tom", "b") and found.count(("Mia", "a")) == 1
-    assert "empty" in result.err and "b:3)" in run("answer", "Who?", *files.split()).out
-
-
-def test_users_text_cannot_steer_the_terminal(run, finds_tom, tmp_path):
-    (tmp_path / "a\x1b[2J").write_text("[bold]\x1b]0;x\x07 \x9b \u202e Tom\r[/oops]", encoding="utf-8")
-    out = run("answer", "Who?", "--file", "a\x1b[2J").out
-    assert r"a\x1b[2J:1)" in out and r"[bold]\x1b]0;x\x07 \x9b \u202e Tom [/oops]" in out
-    assert_refused(run("answer", "Who?", "--file", "gone\x1b[2J\n"), r"gone\x1b[2J")
-
-
-def test_answer_abstains_on_request(run, finds_tom):
-    assert run("answer", "Who?", "--context", "red green", "--abstain").out.startswith("No answer")
-    assert run("answer", "Who?", "--context", "\x07").out.startswith("No answer")
 
 
 def test_commands_agree_with_the_pipeline(run, reader, tmp_path, monkeypatch):
@@ -130,15 +53,6 @@ def test_evaluate_abstains_by_itself_and_predict_on_request(run, finds_tom, tmp_
     ("command", "words"),
     [
         ("answr", "answr"),
-        ("answer", "QUESTION"),
-        ("answer Who? --context=", "no text"),
-        ("answer Who? --context x --top-k 0", "--top-k"),
-        ("answer Who? --context x --file rows.jsonl", "Choose one"),
-        ("answer Who left --context x", "in quotes"),
-        ("answer --file rows.jsonl rows.jsonl Who?", "question first"),
-        ("answer Who? --file gone.txt", "gone.txt: No such file"),
-        ("answer Who? --file .", "no text in ."),
-        ("answer Who? --file wide.txt", "wide.txt is not plain text"),
         ("evaluate gone.json", "gone.json: No such file"),
         ("evaluate rows.jsonl --model m --predictions p", "Choose one"),
         ("predict rows.jsonl --output ./rows.jsonl", "would overwrite"),
@@ -148,7 +62,7 @@ def test_evaluate_abstains_by_itself_and_predict_on_request(run, finds_tom, tmp_
     ],
 )
 def test_a_mistake_is_one_line_before_any_model_is_loaded(run, tmp_path, monkeypatch, command, words):
-    monkeypatch.setattr(cli, "load_pipeline", Mock(side_effect=AssertionError))
+    use_model(monkeypatch, Mock(side_effect=AssertionError))
     (tmp_path / "wide.txt").write_text(TEXT, encoding="utf-16-le")
     assert_refused(run(*command.split()), words)
 
@@ -180,7 +94,7 @@ def test_a_bad_model_is_one_line(run, tmp_path, monkeypatch):
 
 
 def test_an_interrupted_command_keeps_the_earlier_output(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(cli, "load_pipeline", Mock(side_effect=KeyboardInterrupt))
+    use_model(monkeypatch, Mock(side_effect=KeyboardInterrupt))
     (tmp_path / "out.json").write_text("earlier")
     assert run("predict", "rows.jsonl", "--output", "out.json").status == 130
     assert (tmp_path / "out.json").read_text() == "earlier"

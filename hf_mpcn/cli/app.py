@@ -1,0 +1,33 @@
+"""The list of commands, and the one place where a failure becomes a line and an exit status."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from .answer import answer
+from .checkpoints import assemble, export, publish
+from .evaluate import evaluate, report
+from .predict import predict
+from .terminal import format_error, own_messages_only
+
+app = typer.Typer(
+    help="Find the words in a text that answer a question.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (answer, predict, evaluate, report, assemble, publish, export):
+    app.command()(command)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. A user's mistake is one line on standard error."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    try:
+        with own_messages_only():
+            return app(arguments or ["--help"], prog_name="hf-mpcn", standalone_mode=False) or 0
+    except (typer.TyperException, ValueError, OSError, ImportError) as error:
+        typer.echo(format_error(error), err=True)
+        return getattr(error, "exit_code", 1)
