@@ -6,9 +6,9 @@ from unittest.mock import Mock
 import pytest
 import transformers
 
-from hf_mpcn import predicting
 from hf_mpcn.atomic import atomic_file, atomic_folder
 from hf_mpcn.extras import require_extra
+from hf_mpcn.predicting import load_pipeline
 from tests.helpers.commands import assert_refused, use_model
 from tests.helpers.pipeline_models import random_pipeline
 from tests.helpers.samples import ARTICLES, ROWS, write_rows
@@ -20,7 +20,7 @@ UNANSWERABLE = {"id": "none", "question": "Who left?", "context": "red green", "
 def test_commands_agree_with_the_pipeline(run, reader, tmp_path, monkeypatch):
     pipeline = transformers.pipeline("question-answering", model=reader[0], tokenizer=reader[1])
     pipeline.save_pretrained(tmp_path / "reader")
-    monkeypatch.setattr(predicting, "BUNDLED_READER", str(tmp_path / "reader"))
+    use_model(monkeypatch, lambda name: load_pipeline(name or "reader"))
     expected = pipeline(ROWS)
 
     single = run("answer", ROWS[0]["question"], "--context", ROWS[0]["context"], "--json")

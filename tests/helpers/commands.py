@@ -6,7 +6,7 @@ from hf_mpcn import predicting
 def use_model(monkeypatch, load):
     """Make the commands call `load` for their model."""
     monkeypatch.setattr(predicting, "load_pipeline", load)
-    monkeypatch.setattr(predicting, "load_answerer", load, raising=False)
+    monkeypatch.setattr(predicting, "load_answerer", load)
 
 
 def assert_refused(result, words):
