@@ -11,9 +11,12 @@ from .evaluation import Evaluation
 from .features import Features
 from .optimization import set_optimizer
 from .output import OutputFolder
-from .readers import shift_no_answer, starting_reader
+from .readers import recipe_config, shift_no_answer, starting_reader
+from .recipe import read_recipe
+from .record import processor_name
+from .resuming import checkpoints_in
 from .sharing import parallelize_batches
-from .splits import Splits, load_splits
+from .splits import Splits, hold_out, load_splits
 from .teacher import teacher_labels
 
 __all__ = [
@@ -26,11 +29,16 @@ __all__ = [
     "RunKeeper",
     "Splits",
     "augment",
+    "checkpoints_in",
     "cores_lent_to_workers",
+    "hold_out",
     "leave_process_group",
     "load_splits",
     "parallelize_batches",
     "parse_arguments",
+    "processor_name",
+    "read_recipe",
+    "recipe_config",
     "set_optimizer",
     "shift_no_answer",
     "starting_reader",
