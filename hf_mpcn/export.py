@@ -10,13 +10,15 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from .atomic import atomic_folder
 from .extras import require_extra
 from .loading import load_reader
 from .readers.layers import MASKED
 from .readers.modeling_reader import ReaderForQuestionAnswering, pair_layout
-from .readers.pipeline_spans import SpanOptions, best_spans
+from .readers.pipeline_spans import SpanOptions
+from .readers.pipeline_tokens import composing_backend
 from .readers.pipeline_windows import WindowEncoder
 
 OPSET = 17
@@ -32,9 +34,13 @@ def export_onnx(model: str | os.PathLike[str], output: str | os.PathLike[str]) -
         encoder = WindowEncoder(reader.config, tokenizer)
         examples = encoder.encode(["Who?", "Who is it?"], ["It is a b.", "It is."])
         inputs = encoder.collate([example.windows[0] for example in examples])
-        _trace(SpanFinder(reader.requires_grad_(False)), tuple(inputs[name] for name in INPUTS), folder / "model.onnx")
+        _trace(
+            SpanFinder(reader.requires_grad_(False)),
+            tuple(torch.from_numpy(inputs[name]) for name in INPUTS),
+            folder / "model.onnx",
+        )
         _describe(folder / "model.onnx", reader.config.piece_len)
-        encoder.backend.save(str(folder / "tokenizer.json"), pretty=False)
+        composing_backend(tokenizer).save(str(folder / "tokenizer.json"), pretty=False)
 
 
 class SpanFinder(nn.Module):
@@ -77,6 +83,33 @@ class SpanFinder(nn.Module):
         nulls = logits[:, 0][earlier + numbers.minimum(count - 1)]  # (batch, piece, 2)
         null = nulls.gather(1, nulls.sum(2, keepdim=True).argmin(1, keepdim=True).expand(-1, 1, 2))
         return null.where(column[:, :, None] == 0, stitched.masked_fill(~in_passage[:, :, None], MASKED)).mT
+
+
+def best_spans(start: Tensor, end: Tensor, max_answer_len: int, count: int = 1) -> tuple[Tensor, Tensor, Tensor]:
+    """The `count` spans with the highest `start[first] + end[last]`, best first, in time linear in the length.
+
+    `start` and `end` are (batch, tokens), and -inf where no answer may lie. Returns the sums, first tokens and last
+    tokens, each (batch, count). A row with too few spans ends in sums of -inf. Traces with dynamic batch and length.
+    """
+    start = pad(start, (0, count), value=-math.inf)
+    end = pad(end, (0, count + max_answer_len - 1), value=-math.inf)
+    best_end = _sliding_max(end, max_answer_len)  # (batch, tokens + count)
+    # The best `count` spans all begin at one of the `count` tokens whose own best span is best.
+    firsts = (start + best_end).topk(count).indices  # (batch, count)
+    lasts = (firsts[:, :, None] + torch.arange(max_answer_len, device=end.device)).flatten(1)
+    firsts = firsts[:, :, None].expand(-1, -1, max_answer_len).flatten(1)  # (batch, count * max_answer_len)
+    sums, chosen = (start.gather(1, firsts) + end.gather(1, lasts)).topk(count)
+    return sums, firsts.gather(1, chosen), lasts.gather(1, chosen)
+
+
+def _sliding_max(values: Tensor, width: int) -> Tensor:
+    """The maximum of every run of `width` columns, by doubling. torch.export would fix the length of a max_pool1d."""
+    covered = 1
+    while covered < width:
+        step = min(covered, width - covered)
+        values = torch.maximum(values[:, :-step], values[:, step:])
+        covered += step
+    return values
 
 
 def _trace(graph: nn.Module, inputs: tuple[Tensor, ...], path: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..data.files import decode, read_text
-from ..readers.pipeline_windows import check_size
+from ..readers.pipeline_tokens import check_size
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""How many cores this process may use, for answering and for training."""
+"""What this process may do with the processor's cores, in answering and in training."""
 
 import functools
 import os
@@ -7,12 +7,18 @@ from pathlib import Path
 
 CGROUP = Path("/sys/fs/cgroup")
 _QUOTA_FILES = (("cpu.max",), ("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"))  # cgroup versions 2 and 1
+_FIRST_PROCESS = os.getpid()
 
 
 def usable_cores() -> int:
     """The cores that the process may run on, or fewer if its container has a CPU quota."""
     visible = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(visible, _quota(CGROUP) or visible)
+
+
+def is_forked() -> bool:
+    """In a forked child, OpenMP waits for ever for the threads that the forking thread had in the parent."""
+    return os.getpid() != _FIRST_PROCESS
 
 
 @functools.cache

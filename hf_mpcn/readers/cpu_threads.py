@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 import torch
 
+from .cpu_cores import is_forked, usable_cores
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -21,12 +23,13 @@ _spare: ContextVar[Callable[..., Future[Any] | None] | None] = ContextVar("spare
 
 
 def run_on_cores(function: Callable[[Item], Result], items: Sequence[Item], inline_one: bool = True) -> list[Result]:
-    """`[function(item) for item in items]` on `torch.get_num_threads()` threads that each use one core.
+    """`[function(item) for item in items]` on `core_count()` threads that each use one core.
 
     The calls run under the caller's grad mode, inference mode and CPU autocast, which torch keeps for each thread.
-    A single item runs in the caller, on all its cores, unless `inline_one` is False.
+    A single item runs in the caller, on all its cores, unless `inline_one` is False or that is not safe.
     """
-    pool = _pool() if len(items) > 1 or not inline_one else None
+    inline = inline_one and len(items) <= 1 and not is_forked() and torch.get_num_threads() <= core_count()
+    pool = None if inline else _pool()
     if pool is None:
         return [function(item) for item in items]
     inference, grad = torch.is_inference_mode_enabled(), torch.is_grad_enabled()
@@ -65,15 +68,16 @@ def side_by_side(first: Callable[[], Result], second: Callable[[], Result]) -> t
 
 
 def core_count() -> int:
-    return _lent.get() or torch.get_num_threads()
+    """Torch's thread count, which knows nothing of a container's quota, held within that."""
+    return _lent.get() or min(torch.get_num_threads(), usable_cores())
 
 
 @contextmanager
 def cores_lent_to_workers() -> Iterator[None]:
     """Run this thread's own operations on one core. After each, torch's other threads would spin on the workers'."""
     cores = torch.get_num_threads()
+    lent = _lent.set(_lent.get() or cores)
     _pool()
-    lent = _lent.set(core_count())
     torch.set_num_threads(1)
     try:
         yield
@@ -94,13 +98,15 @@ def _pool() -> ThreadPoolExecutor | None:
     """None where torch has one thread. That holds inside a worker, so nested calls cannot deadlock."""
     with _lock:
         cores = core_count()
-        if cores > 1 and cores not in _pools:
+        if max(cores, torch.get_num_threads()) == 1:
+            return None
+        if cores not in _pools:
             _pools[cores] = _start_pool(cores)
-        return _pools.get(cores)
+        return _pools[cores]
 
 
 def _start_pool(cores: int) -> ThreadPoolExecutor:
-    everyone = threading.Barrier(cores)
+    everyone, own_threads = threading.Barrier(cores), torch.get_num_threads()
 
     def use_one_core(_: int) -> None:
         torch.get_num_threads()  # a thread's first call to torch sets its count, and would undo the next line
@@ -116,7 +122,7 @@ def _start_pool(cores: int) -> ThreadPoolExecutor:
             pool.shutdown(wait=False)
     finally:
         everyone.abort()
-        torch.set_num_threads(cores)  # the workers also changed the count that new threads begin with
+        torch.set_num_threads(own_threads)  # the workers also changed the count that new threads begin with
     return pool
 
 

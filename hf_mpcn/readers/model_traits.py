@@ -1,6 +1,9 @@
 """What a config says about its model, whether that is one of our readers or anyone's transformer."""
 
+import sys
 from typing import Any
+
+LONGEST_WINDOW = 4096
 
 
 def is_reader(config: Any) -> bool:
@@ -11,3 +14,15 @@ def is_reader(config: Any) -> bool:
 def can_abstain(config: Any) -> bool:
     """Whether the model scores "no answer". A transformer always does, though it may never have learnt to."""
     return not is_reader(config) or bool(config.no_answer)
+
+
+def position_limit(config: Any) -> int:
+    """The longest input that a model's position table is sure to cover. RoBERTa reserves two of its rows."""
+    positions = getattr(config, "max_position_embeddings", None) or 0
+    return positions - 2 if positions > 0 else sys.maxsize
+
+
+def longest_window(config: Any) -> int:
+    """The most passage tokens in a window. Attention takes memory by their square, so more must be the model's own."""
+    own = config.piece_len if is_reader(config) else getattr(config, "max_position_embeddings", None) or 0
+    return max(own, LONGEST_WINDOW)

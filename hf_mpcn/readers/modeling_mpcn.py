@@ -12,10 +12,16 @@ from .perspectives import MultiPerspectiveMatching
 
 if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .configuration_reader import ReaderConfig  # noqa: F401
+    from .cpu_cores import usable_cores  # noqa: F401
     from .cpu_linear import product  # noqa: F401
     from .cpu_threads import run_on_cores  # noqa: F401
+    from .model_traits import is_reader  # noqa: F401
+    from .pipeline_core import QuestionAnswerer  # noqa: F401
+    from .pipeline_edges import whole_characters  # noqa: F401
     from .pipeline_inputs import Pair  # noqa: F401
+    from .pipeline_isolation import call_isolated  # noqa: F401
     from .pipeline_spans import Prediction  # noqa: F401
+    from .pipeline_tokens import check_size  # noqa: F401
     from .pipeline_windows import Window  # noqa: F401
     from .question_answering import QuestionAnsweringPipeline  # noqa: F401
     from .tokenization_glove import GloveTokenizer  # noqa: F401

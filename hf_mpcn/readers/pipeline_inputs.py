@@ -1,12 +1,11 @@
 """Every way to pass questions and contexts to the pipeline, reduced to checked pairs of strings."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import repeat, zip_longest
 from typing import Any, Literal
 
-from torch.utils.data import Dataset, IterableDataset
-
-from .pipeline_windows import check_size
+from .pipeline_tokens import check_size
 
 Pair = tuple[str, str]
 Form = Literal["one", "list", "stream"]
@@ -37,7 +36,7 @@ def read_inputs(args: tuple[Any, ...], question: Any, context: Any) -> tuple[For
     if hasattr(rows, "itertuples"):  # a pandas table iterates over its column names
         rows = rows.to_dict("records")
     pairs = (_checked(*_fields(row, number), number) for number, row in enumerate(_iterate(rows)))
-    is_dataset = isinstance(rows, Dataset) or hasattr(rows, "column_names")
+    is_dataset = _is_torch(rows) or hasattr(rows, "column_names")
     return "list" if isinstance(rows, Sized) and not is_dataset else "stream", pairs
 
 
@@ -72,24 +71,31 @@ def _read_columns(questions: Any, contexts: Any) -> tuple[Form, Iterator[Pair]]:
 
 
 def _is_row(value: Any) -> bool:
-    return isinstance(value, Mapping) or hasattr(value, "question_text")  # a dict or a SquadExample
+    """A dict, a row of a pandas table, or a SquadExample."""
+    is_series = hasattr(value, "to_frame") and ("question" in value or "context" in value)
+    return isinstance(value, Mapping) or is_series or hasattr(value, "question_text")
 
 
 def _is_many(value: Any) -> bool:
-    return isinstance(value, Iterable | Dataset) and not isinstance(value, str | bytes | Mapping)
+    return not isinstance(value, str | bytes | Mapping) and (isinstance(value, Iterable) or _is_torch(value))
+
+
+def _is_torch(value: Any, kind: str = "Dataset") -> bool:
+    """Without importing torch: if nobody has, this is none of its data sets."""
+    return isinstance(value, getattr(sys.modules.get("torch.utils.data"), kind, ()))
 
 
 def _iterate(values: Any) -> Iterator[Any]:
     """A torch dataset need not raise IndexError at its end, so it is read by its length."""
-    if isinstance(values, Dataset) and isinstance(values, Sized) and not isinstance(values, IterableDataset):
-        return (values[index] for index in range(len(values)))
+    if _is_torch(values) and isinstance(values, Sized) and not _is_torch(values, "IterableDataset"):
+        return (values[index] for index in range(len(values)))  # type: ignore[index]
     return iter(values)
 
 
 def _fields(row: Any, number: int) -> tuple[Any, Any]:
     if not _is_row(row):
         raise ValueError(f"Row {number} is a {type(row).__name__}, not a dict. {_USAGE}")
-    if isinstance(row, Mapping):
+    if hasattr(row, "get"):
         return row.get("question"), row.get("context")
     return row.question_text, row.context_text
 

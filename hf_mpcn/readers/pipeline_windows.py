@@ -1,25 +1,18 @@
 """From text to model inputs: tokenize each passage once, cut it into windows, and pad windows into batches."""
 
 import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
-import torch
 
-from .tokenization_glove import plain_backend
+from .model_traits import is_reader, longest_window, position_limit
+from .pipeline_tokens import CHUNK_CHARACTERS, composing_backend, encodings, tokenize
 
-MAX_CHARACTERS = 20_000_000
-# The tokenizer's own results take some 100 bytes a character, so it sees only this much text at a time.
-CHUNK_CHARACTERS = 20_000
-CALL_CHARACTERS = 400_000
-
-_SURROGATES = re.compile("[\ud800-\udfff]")
-_BEFORE_SPACE = re.compile(r"(?<=\S) ")
-_BEFORE_BREAK = re.compile(r"(?<=\S)[\t\n\r]")
+MAX_QUESTION_LEN = 512  # tokens that our readers take of a question
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r(?!\n)|\u2029")
 
 
 @dataclass(slots=True)
@@ -30,7 +23,7 @@ class Window:
     tokens: np.ndarray  # ids of passage tokens `first` to `first + len(tokens)`
     tail: np.ndarray  # (2, tokens): ids and token types after the passage
     first: int
-    no_answer: int | None  # position of [CLS], counted from the end when negative
+    no_answer: int  # the position that scores "no answer", counted from the end when negative
 
     @property
     def position(self) -> int:
@@ -46,31 +39,35 @@ class Example:
     """A question on a passage. A passage in which the tokenizer finds no token has no windows."""
 
     context: str
-    offsets: np.ndarray  # (tokens, 2): each token's characters, end exclusive
-    words: np.ndarray  # (tokens,): each token's word number, never falling
+    offsets: np.ndarray  # (tokens, 2): each token's characters, end exclusive, perhaps with whitespace
     windows: list[Window]
+    paragraphs: Sequence[int] = ()  # the tokens that follow a blank line
+    breaks: Sequence[int] = ()  # the tokens that follow text which was left out; no answer runs into one
 
 
 class WindowEncoder:
     """Turns text into the windows that one model reads. Threads can share it, and it never changes `tokenizer`."""
 
     def __init__(self, config: Any, tokenizer: Any) -> None:
-        reads_pieces = hasattr(config, "piece_len")
-        self.backend = plain_backend(tokenizer)
+        reader = is_reader(config)
+        self.backend = composing_backend(tokenizer)
         # Our readers limit a window's passage tokens, and other models its whole length.
-        self.piece_len: int = config.piece_len if reads_pieces else 0
-        self.max_seq_len = None if reads_pieces else min(384, tokenizer.model_max_length, position_limit(config))
-        self.overlap: int = config.piece_overlap if reads_pieces else 128
+        self.piece_len: int = config.piece_len if reader else 0
+        self.max_seq_len = None if reader else min(384, tokenizer.model_max_length, position_limit(config))
+        self.longest_window = longest_window(config)
+        self.overlap: int = config.piece_overlap if reader else 128
         self.pad_id: int = tokenizer.pad_token_id or 0
         self.unknown = [] if tokenizer.unk_token_id is None else [tokenizer.unk_token_id]
-        self.uses_types = reads_pieces or "token_type_ids" in tokenizer.model_input_names
+        self.uses_types = reader or "token_type_ids" in tokenizer.model_input_names
         # transformers trains the models that pad on the left, such as XLNet, with the passage first.
-        self.question_first = reads_pieces or tokenizer.padding_side == "right"
+        self.question_first = reader or tokenizer.padding_side == "right"
         self.specials, types = _pair_template(self.backend)
+        self.backend.post_processor = None  # it also trims offsets, and in some tokenizers cuts a letter off each word
         self.question_type, self.passage_type = types if self.question_first else types[::-1]
         before, _, after = (special[0].tolist() for special in self.specials)
-        positions = dict(chain(enumerate(after, -len(after)), enumerate(before)))
-        self.no_answer = next((place for place, token in positions.items() if token == tokenizer.cls_token_id), None)
+        places = {token: place for place, token in reversed([*chain(enumerate(before), enumerate(after, -len(after)))])}
+        # Where transformers' run_qa.py teaches a model to point when there is no answer.
+        self.no_answer = places.get(tokenizer.cls_token_id, places.get(getattr(tokenizer, "bos_token_id", None), 0))
 
     def encode(
         self,
@@ -78,21 +75,31 @@ class WindowEncoder:
         contexts: Sequence[str],
         max_seq_len: int | None = None,
         doc_stride: int | None = None,
-        max_question_len: int = 64,
+        max_question_len: int | None = None,
+        keep_start: bool = False,
     ) -> list[Example]:
-        """One example a pair, in order. Examples on the same passage share its arrays."""
+        """One example a pair, in order. Examples on the same passage share its arrays.
+
+        A question that is too long keeps its end, where people put what they ask, unless `keep_start` is set.
+        """
         distinct = list(dict.fromkeys(contexts))
-        passages = dict(zip(distinct, _tokenize(self.backend, distinct), strict=True))
-        asked = _encodings(self.backend, (question[:CHUNK_CHARACTERS] for question in questions))
+        passages = {
+            context: (ids, offsets, _paragraphs(context, offsets))
+            for context, (ids, offsets) in zip(distinct, tokenize(self.backend, distinct), strict=True)
+        }
+        max_seq_len = max_seq_len or self.max_seq_len
+        asked = encodings(self.backend, (_cut(question, CHUNK_CHARACTERS, keep_start) for question in questions))
         examples = []
         for question, context in zip(asked, contexts, strict=True):
-            ids, offsets, words = passages[context]
-            question_ids = question.ids[:max_question_len] or self.unknown
-            windows = self._windows(question_ids, ids, max_seq_len or self.max_seq_len, doc_stride)
-            examples.append(Example(context, offsets, words, windows))
+            ids, offsets, paragraphs = passages[context]
+            limit = max_question_len or self._question_room(len(ids), max_seq_len, doc_stride)
+            question_ids = _cut(question.ids, limit, keep_start) or self.unknown
+            examples.append(
+                Example(context, offsets, self.windows(question_ids, ids, max_seq_len, doc_stride), paragraphs)
+            )
         return examples
 
-    def collate(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
+    def collate(self, windows: Sequence[Window]) -> dict[str, np.ndarray]:
         """The model's keyword arguments, each (windows, longest), padded on the right."""
         batch = np.zeros((3, len(windows), max(map(len, windows))), np.int64)  # ids, types, mask
         batch[0] = self.pad_id
@@ -103,14 +110,15 @@ class WindowEncoder:
             batch[1, row, start:end] = self.passage_type
             batch[:2, row, end:length] = window.tail
             batch[2, row, :length] = 1
-        inputs = {"input_ids": torch.from_numpy(batch[0]), "attention_mask": torch.from_numpy(batch[2])}
+        inputs = {"input_ids": batch[0], "attention_mask": batch[2]}
         if self.uses_types:
-            inputs["token_type_ids"] = torch.from_numpy(batch[1])
+            inputs["token_type_ids"] = batch[1]
         return inputs
 
-    def _windows(
+    def windows(
         self, question: list[int], passage: np.ndarray, max_seq_len: int | None, overlap: int | None
     ) -> list[Window]:
+        """Overlapping runs of a passage's ids that cover it, each framed with the question's."""
         before, between, after = self.specials
         asked = np.array([question, [self.question_type] * len(question)], np.int32)
         if self.question_first:
@@ -118,6 +126,11 @@ class WindowEncoder:
         else:
             head, tail = before, np.concatenate([between, asked, after], axis=1)
         room = max_seq_len - head.shape[1] - tail.shape[1] if max_seq_len else self.piece_len
+        if (longest := max(min(room, len(passage)), len(question))) > self.longest_window:
+            raise ValueError(
+                f"A window would hold {longest:,} tokens of one text, over this model's limit of "
+                f"{self.longest_window:,}. Lower max_seq_len or max_question_len: a longer context is still read whole."
+            )
         if len(passage) <= room:
             return [Window(head, passage, tail, 0, self.no_answer)] if len(passage) else []
         if overlap is None:
@@ -131,30 +144,30 @@ class WindowEncoder:
         firsts = range(0, len(passage) - overlap, room - overlap)
         return [Window(head, passage[first : first + room], tail, first, self.no_answer) for first in firsts]
 
+    def _question_room(self, passage_len: int, max_seq_len: int | None, overlap: int | None) -> int:
+        """What the passage leaves of a window, but at least half of the part that windows do not share."""
+        if not max_seq_len:
+            return MAX_QUESTION_LEN
+        room = max_seq_len - sum(special.shape[1] for special in self.specials)
+        fair = max((room - (overlap or 0)) // 2, min(64, room - (overlap or 0) - 1))
+        return min(max(room - passage_len, fair, 1), MAX_QUESTION_LEN)
 
-def batches_by_length(lengths: Sequence[int], token_budget: int, max_rows: int | None = None) -> list[list[int]]:
+
+def batches_by_length(
+    lengths: Sequence[int], token_budget: int, max_rows: int | None = None, pad: bool = True
+) -> list[list[int]]:
     """Indexes of `lengths`, longest first, in batches that fit the budget when padded. A longer row stands alone."""
     batches: list[list[int]] = []
     width = padding = 0
+    most_padding = token_budget // 8 if pad else 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
         padding += width - lengths[index]
         rows = len(batches[-1]) if batches else 0
-        if not rows or rows == max_rows or (rows + 1) * width > token_budget or padding > token_budget // 8:
+        if not rows or rows == max_rows or (rows + 1) * width > token_budget or padding > most_padding:
             batches.append([])
             width, padding = lengths[index], 0
         batches[-1].append(index)
     return batches
-
-
-def check_size(text: str, name: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(f"{name} has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}. Split it.")
-
-
-def position_limit(config: Any) -> int:
-    """The longest input that a model's position table is sure to cover. RoBERTa reserves two of its rows."""
-    positions = getattr(config, "max_position_embeddings", None) or 0
-    return positions - 2 if positions > 0 else sys.maxsize
 
 
 def _pair_template(backend: Any) -> tuple[list[np.ndarray], list[int]]:
@@ -166,45 +179,10 @@ def _pair_template(backend: Any) -> tuple[list[np.ndarray], list[int]]:
     return specials, [pair.type_ids[first[0]], pair.type_ids[second[0]]]
 
 
-def _tokenize(backend: Any, texts: Sequence[str]) -> Iterator[tuple[np.ndarray, ...]]:
-    """Each text's ids (tokens,), offsets (tokens, 2) and word numbers (tokens,)."""
-    for text in texts:
-        check_size(text, "A context")
-    chunks = [list(_chunks(text)) for text in texts]
-    encodings = _encodings(backend, (text[chunk] for text, cut in zip(texts, chunks, strict=True) for chunk in cut))
-    for cut in chunks:
-        parts, words_before = [], 0
-        for chunk, encoding in zip(cut, encodings, strict=False):
-            offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int32).reshape(-1, 2)
-            words = np.array(encoding.word_ids, np.int32) + words_before
-            words_before = int(words[-1]) + 1 if len(words) else words_before
-            parts.append((np.array(encoding.ids, np.int32), offsets + chunk.start, words))
-        yield parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
+def _paragraphs(context: str, offsets: np.ndarray) -> Sequence[int]:
+    gaps = [found.end() for found in BLANK_LINE.finditer(context)]
+    return offsets[:, 1].searchsorted(gaps, "right").tolist() if gaps else ()
 
 
-def _chunks(text: str) -> Iterator[slice]:
-    """Cut where whitespace begins, which changes no token. Only a long run without any is cut in the middle."""
-    start = 0
-    while len(text) - start > 2 * CHUNK_CHARACTERS:
-        low, high = start + CHUNK_CHARACTERS, start + 2 * CHUNK_CHARACTERS
-        gap = _BEFORE_SPACE.search(text, low, high) or _BEFORE_BREAK.search(text, low, high)
-        end = gap.start() if gap else high
-        yield slice(start, end)
-        start = end
-    yield slice(start, len(text))
-
-
-def _encodings(backend: Any, texts: Iterable[str]) -> Iterator[Any]:
-    waiting: list[str] = []
-    size = 0
-    for text in texts:
-        # Rust refuses lone surrogates. One character for one keeps the offsets.
-        waiting.append(text if text.isascii() else _SURROGATES.sub("\ufffd", text))
-        size += len(text)
-        if size >= CALL_CHARACTERS:
-            yield from backend.encode_batch(waiting, add_special_tokens=False)
-            waiting, size = [], 0
-    if len(waiting) == 1:  # spares waking the tokenizer's threads
-        yield backend.encode(waiting[0], add_special_tokens=False)
-    else:
-        yield from backend.encode_batch(waiting, add_special_tokens=False)
+def _cut(question: Any, limit: int, keep_start: bool) -> Any:
+    return question[:limit] if keep_start else question[-limit:]

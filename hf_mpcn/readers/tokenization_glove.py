@@ -1,12 +1,16 @@
 """A fast tokenizer that splits English the way GloVe's corpus was split."""
 
-import copy
 import hashlib
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from transformers import PreTrainedTokenizerBase, PreTrainedTokenizerFast
+
+from .pipeline_tokens import plain_backend
+
+if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
+    from .pipeline_edges import Edges  # noqa: F401
 
 SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 PAD_ID, UNKNOWN_ID, CLS_ID, SEP_ID = range(4)
@@ -26,7 +30,14 @@ _TOKEN = "|".join(
 
 
 class GloveTokenizer(PreTrainedTokenizerFast):
-    """One token a word and `[UNK]` for the rest, with pairs as `[CLS] question [SEP] passage [SEP]`."""
+    """One token a word and `[UNK]` for the rest, with pairs as `[CLS] question [SEP] passage [SEP]`.
+
+    `from_glove` makes one with its reader, and `AutoTokenizer.from_pretrained` loads a checkpoint's. It is called like
+    any fast tokenizer, and saved as a plain `tokenizer.json`.
+
+    >>> GloveTokenizer.from_words(["do", "n't"]).tokenize("Don't go")
+    ['do', "n't", '[UNK]']
+    """
 
     # No `__init__`: transformers reloads a subclass that has one as an empty BPE.
     model_input_names = ["input_ids", "token_type_ids", "attention_mask"]  # noqa: RUF012
@@ -40,6 +51,7 @@ class GloveTokenizer(PreTrainedTokenizerFast):
         vocab = {word: index for index, word in enumerate([*SPECIAL_TOKENS, *words])}
         cased = sum(word != word.lower() for word in words) > len(words) / 100  # a stray <UNK> is not a case
         steps: list[normalizers.Normalizer] = [
+            normalizers.NFC(),
             normalizers.Replace(Regex("[‘’]"), "'"),
             normalizers.Replace(Regex("[“”]"), '"'),
         ]
@@ -67,7 +79,7 @@ class GloveTokenizer(PreTrainedTokenizerFast):
         if not kwargs.get("tokenizer_file"):
             raise OSError(
                 f"{kwargs.get('name_or_path')} has no tokenizer.json. Save the reader's tokenizer there too or, for a "
-                "reader that was kept without its vectors, run `hf-mpcn assemble`."
+                "compact reader, which is saved without its vectors, run `hf-mpcn assemble`."
             )
         return super().convert_to_native_format(trust_remote_code, **kwargs)
 
@@ -76,27 +88,6 @@ class GloveTokenizer(PreTrainedTokenizerFast):
         files = super()._save_pretrained(*args, **kwargs)
         plain_backend(self).save(next(str(file) for file in files if str(file).endswith("tokenizer.json")), False)
         return files
-
-
-def plain_backend(tokenizer: Any) -> Any:
-    """The tokenizer's Rust core without the truncation and padding that any other caller may set on it."""
-    shared = getattr(tokenizer, "backend_tokenizer", None)
-    if shared is None:
-        raise ValueError(
-            f"Question answering needs character offsets, which {type(tokenizer).__name__} does not give. "
-            "Pass a tokenizer that is loaded from a tokenizer.json."
-        )
-    if any(not token.special for token in shared.get_added_tokens_decoder().values()):
-        backend = copy.deepcopy(shared)
-        backend.no_truncation()
-        backend.no_padding()
-        backend.encode_special_tokens = True  # a literal "[SEP]" is plain text
-        return backend
-    backend = type(shared)(shared.model)  # shares the vocabulary, which is slow to copy
-    for part in ("normalizer", "pre_tokenizer", "post_processor"):
-        if getattr(shared, part) is not None:
-            setattr(backend, part, getattr(shared, part))
-    return backend
 
 
 def fingerprint(tokenizer: PreTrainedTokenizerBase) -> str:

@@ -47,7 +47,7 @@ def read_attention(pipeline: QuestionAnsweringPipeline, outcome: Outcome) -> Att
     holding = [window for window in example.windows if 0 <= focus - window.first < len(window.tokens)]
     window = min(holding, key=lambda window: abs(window.first + len(window.tokens) // 2 - focus))
     with torch.inference_mode():
-        inputs = {name: tensor.to(pipeline.device) for name, tensor in encoder.collate([window]).items()}
+        inputs = {name: torch.from_numpy(ids).to(pipeline.device) for name, ids in encoder.collate([window]).items()}
         attentions = model(**inputs, output_attentions=True, return_dict=True).attentions
 
     first = max(min(focus - window.first - COLUMNS // 2, len(window.tokens) - COLUMNS), 0)

@@ -32,7 +32,8 @@ class Features:
         self.encoder = WindowEncoder(config, tokenizer)
 
     def __call__(self, features: Sequence[Feature]) -> dict[str, torch.Tensor]:
-        batch = self.encoder.collate([feature["input_ids"] for feature in features])
+        arrays = self.encoder.collate([feature["input_ids"] for feature in features])
+        batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
         for name in ("start_positions", "end_positions"):
             batch[name] = torch.tensor([feature[name] for feature in features])
         if any("teacher_logits" in feature for feature in features):
@@ -52,7 +53,11 @@ class Features:
         max_empty_pieces: int = 1,
     ) -> list[Feature]:
         """The windows that have something to teach, from the rows within the caps. The log counts the rest."""
-        options = {"max_question_len": max_question_len + (not cut_long_questions)} if max_question_len else {}
+        options = (
+            {"max_question_len": max_question_len + (not cut_long_questions), "keep_start": True}
+            if max_question_len
+            else {}
+        )
         features, counts = [], Counter[str]()
         for row, example in zip(rows, self.encode(rows, **options), strict=True):
             if max_passage_len and len(example.offsets) > max_passage_len:

@@ -62,7 +62,9 @@ def scripted(peaks: dict[str, float], config: Any = None, **keywords: Any) -> Qu
 
 def reader_config(**fields: Any) -> Any:
     """The fields by which the pipeline knows one of our readers."""
-    return transformers.PretrainedConfig(**{"piece_len": 2048, "piece_overlap": 128, "max_answer_len": None} | fields)
+    return transformers.PretrainedConfig(
+        **{"piece_len": 2048, "piece_overlap": 128, "max_answer_len": None, "no_answer": True} | fields
+    )
 
 
 def spans(answers: list[dict[str, Any]]) -> list[tuple[int, int]]:

@@ -43,10 +43,10 @@ def test_offsets_do_not_drift(context, span):
     assert spans([scripted({"B": 9})("who", context)]) == [span]
 
 
-@pytest.mark.parametrize(("words", "doc_stride"), [(14, 8), (14, None), (5, 8)])
+@pytest.mark.parametrize(("words", "doc_stride"), [(14, 8), (14, None), (5, 8), (1, 12)])
 def test_an_overlap_larger_than_the_room_says_what_to_change(words, doc_stride):
     with pytest.raises(ValueError, match="Raise max_seq_len, or lower doc_stride"):
-        scripted({})("who " * words, "red " * 30, max_seq_len=16, doc_stride=doc_stride)
+        scripted({})("who " * words, "red " * 30, max_seq_len=16, doc_stride=doc_stride, max_question_len=64)
 
 
 @pytest.mark.parametrize("doc_stride", range(8))
@@ -58,7 +58,7 @@ def test_no_word_is_skipped(doc_stride):
 
 
 def test_padding_is_never_chosen(monkeypatch):
-    monkeypatch.setattr(question_answering, "batches_by_length", lambda *_: [[0, 1]])
+    monkeypatch.setattr(question_answering, "batches_by_length", lambda *_, **__: [[0, 1]])
     pipe = scripted({"[PAD]": 99, "b": 1})
     assert spans(pipe("who", ["a b c", "a b c d e f g h i"])) == [(2, 3)] * 2
     assert pipe.model.shapes == [(2, 13)]

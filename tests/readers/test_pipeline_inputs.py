@@ -9,9 +9,9 @@ import torch
 from datasets import Dataset
 from evaluate.evaluator.utils import DatasetColumn
 
-from hf_mpcn.readers import question_answering
+from hf_mpcn.readers import pipeline_core
 from hf_mpcn.readers.pipeline_inputs import CHUNK_ROWS, in_chunks
-from hf_mpcn.readers.pipeline_windows import MAX_CHARACTERS
+from hf_mpcn.readers.pipeline_tokens import MAX_CHARACTERS
 from tests.helpers.pipeline_models import scripted
 
 QUESTIONS, CONTEXTS = ["who", "what"], ["Mia saw Tom", "Tom left"]
@@ -109,7 +109,7 @@ def test_chunks_are_bounded_in_rows_and_in_text():
 
 
 def test_rows_come_back_in_order_across_groups_and_batches(monkeypatch):
-    monkeypatch.setattr(question_answering, "GROUP_TOKENS", 100)
+    monkeypatch.setattr(pipeline_core, "GROUP_TOKENS", 100)
     pipe, sizes = scripted({"Tom": 9}, batch_size=3), [number * 7 % 11 for number in range(60)]
     assert starts(pipe("who", ["a " * size + "Tom" for size in sizes])) == [2 * size for size in sizes]
     assert max(rows for rows, _ in pipe.model.shapes) <= 3

@@ -2,7 +2,6 @@ import math
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import BertConfig
@@ -21,35 +20,14 @@ def logits_for(window, passage, no_answer=0.0):
     return np.stack([row, row])
 
 
-@given(st.integers(0, 1000), st.integers(1, 12), st.integers(1, 15), st.integers(1, 30))
-def test_best_spans_equals_trying_every_span(seed, length, longest, count):
-    start, end = torch.randn(2, 1, length, generator=torch.Generator().manual_seed(seed), dtype=torch.float64)
+@given(st.integers(0, 1000), st.integers(1, 12), st.integers(1, 15), st.integers(1, 30), st.lists(st.integers(0, 12)))
+def test_best_spans_equals_trying_every_span(seed, length, longest, count, stops):
+    start, end = np.random.default_rng(seed).normal(size=(2, length))
     every = [(first, last) for first in range(length) for last in range(first, min(length, first + longest))]
-    every.sort(key=lambda span: -(start[0, span[0]] + end[0, span[1]]))
-    sums, firsts, lasts = (tensor[0] for tensor in best_spans(start, end, longest, count))
-    real = sums.isfinite()
-    assert list(zip(firsts[real].tolist(), lasts[real].tolist(), strict=True)) == every[:count]
-
-
-@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore:Constant folding")
-def test_best_spans_exports_to_onnx_with_dynamic_sizes(tmp_path):
-    onnxruntime = pytest.importorskip("onnxruntime")
-    pytest.importorskip("onnx")
-
-    class Decoder(torch.nn.Module):
-        def forward(self, start, end):
-            return best_spans(start, end, 5, 4)
-
-    torch.manual_seed(0)
-    path, axes = str(tmp_path / "decoder.onnx"), {name: {0: "batch", 1: "tokens"} for name in ("start", "end")}
-    torch.onnx.export(
-        Decoder(), tuple(torch.randn(2, 2, 9)), path, input_names=[*axes], dynamic_axes=axes, dynamo=False
-    )
-    session = onnxruntime.InferenceSession(path)
-    for start, end in (torch.randn(2, 1, 3), torch.randn(2, 5, 40)):
-        outputs = session.run(None, {"start": start.numpy(), "end": end.numpy()})
-        for output, expected in zip(outputs, Decoder()(start, end), strict=True):
-            np.testing.assert_allclose(output, expected.numpy(), rtol=1e-6)
+    every = [(first, last) for first, last in every if not any(first < stop <= last for stop in stops)]
+    every.sort(key=lambda span: -(start[span[0]] + end[span[1]]))
+    _, firsts, lasts = best_spans(start, end, longest, count, stops)
+    assert list(zip(firsts.tolist(), lasts.tolist(), strict=True)) == every[:count]
 
 
 def test_a_score_is_the_product_of_two_softmaxes_over_the_passage_and_cls():

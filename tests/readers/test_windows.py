@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import BertConfig
 
-from hf_mpcn.readers import pipeline_windows as windows
+from hf_mpcn.readers import pipeline_tokens
 from hf_mpcn.readers.pipeline_windows import WindowEncoder, batches_by_length
 from tests.helpers.pipeline_models import bert_tokenizer, reader_config, roberta_tokenizer
 
@@ -62,12 +62,11 @@ def test_cutting_a_text_into_chunks_changes_no_token(make, parts):
     encoder = WindowEncoder(reader_config(), make())
     [whole] = encoder.encode(["who"], [text])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(windows, "CHUNK_CHARACTERS", 13)
-        patch.setattr(windows, "CALL_CHARACTERS", 40)
+        patch.setattr(pipeline_tokens, "CHUNK_CHARACTERS", 13)
+        patch.setattr(pipeline_tokens, "CALL_CHARACTERS", 40)
         [cut] = encoder.encode(["who"], [text])
     assert np.array_equal(cut.windows[0].tokens, whole.windows[0].tokens)
     assert np.array_equal(cut.offsets, whole.offsets)
-    assert np.array_equal(cut.words, whole.words)
 
 
 def test_questions_on_one_passage_share_its_arrays():

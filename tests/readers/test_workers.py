@@ -7,12 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
+from hf_mpcn.readers import cpu_threads
 from hf_mpcn.readers.cpu_threads import core_count, cores_lent_to_workers, has_spare_core, run_on_cores, side_by_side
 from tests.helpers.variants import MAIN_VARIANTS, build
 
 
 @pytest.fixture(autouse=True)
-def three_threads():
+def three_threads(monkeypatch):
+    monkeypatch.setattr(cpu_threads, "usable_cores", lambda: 3)
     before = torch.get_num_threads()
     torch.set_num_threads(3)
     yield
