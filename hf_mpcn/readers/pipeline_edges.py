@@ -25,10 +25,11 @@ UNIT = r"""(?x)
   | (?! \d{3}-\d{3}[1-9]\b | \d{5}-\d{4}\b )                                     # unless a telephone or postal number:
     \g<amount> (?= [-‐‑] (?: (?! 0\d+(?![\d:]) ) \g<amount> | \p{Ll}++ (?: -\p{Ll}++ )*+ ) (?! [-./_]? \g<word> ) )
                                                                                  # the start of 10-12, or of 24-yard
+  | (?i: two|three|four|five|six|seven|eight|nine|ten ) (?= [-‐‑] (?! third | quarter | \w+ths?\b(?<!month) ) \p{Ll} )
   | (?: \g<sign> | \g<free> (?: -- (?=\p{Ll}) | - (?=[b-z]\b) | [@\#.] ) | ° | (?<!_) __? )?
     \g<word> (?: (?:
         _{1,2} \.? | :: | [-‐‑&+\\] | / \.? | (?<= localhost | \.[a-z]{2} | \.[a-z]{3} ) : (?=\d)
-      | \. (?! (?: The|This|An?|It|I[nf]?|He|She|They|We|But|And ) \b | (?<=\d\.) \p{Lu}\p{Ll} )  # "ended.The"
+      | \. (?! (?: The|This|That|An?|It|I[nf]?|He|She|They|We|But|And ) \b | (?<=\d\.) \p{Lu}\p{Ll} )  # "ended.The"
       | ['’] (?! (?i: s | d | m | ll | re | ve ) \b )                            # O'Neil, but not Ada's
       | (?<=\d) (?: [,\u00a0\u2009\u202f] (?= \d{3}(?!\d) ) | , (?= \d\d?(?!\d) ) | : (?=\d) | ° )
     ) \g<word> )*+

@@ -110,3 +110,54 @@ def test_rank_of_one_document_is_the_ordinary_answer():
     expected = pipe("who", "Mia saw Tom.")
     assert pipe.rank("who", ["Mia saw Tom."]) == [expected | {"score": pytest.approx(expected["score"]), "document": 0}]
     assert pipe.rank("who", []) == []
+
+
+@pytest.mark.parametrize("copy", ["{}", "{}\r\n", "{}\n\n{}", "blue\n\n{}"])
+def test_copies_do_not_lower_a_ranked_score(copy):
+    pipe, text = scripted({"Tom": 20}), "Mia saw Tom."
+    best, second = pipe.rank("who", ["red", text, *[copy.replace("{}", text)] * 9], top_k=2)
+    assert (best["answer"], best["document"], best["score"]) == ("Tom", 1, pytest.approx(1))
+    assert second["answer"] != "Tom"
+
+
+def test_rank_counts_skipped_copies_in_a_documents_index():
+    assert scripted({"Tom": 9}).rank("who", ["red", "red", "Tom"])[0]["document"] == 2
+
+
+def test_a_shift_moves_the_no_answer_logits_alone():
+    call = {"handle_impossible_answer": True, "top_k": 4}
+    shifted, same = scripted({"[CLS]": 3, "red": 2}, no_answer_shift=-2), scripted({"[CLS]": 1, "red": 2})
+    assert shifted("who", "red blue", **call) == same("who", "red blue", **call)
+    assert shifted.rank("who", ["red", "blue"], **call) == same.rank("who", ["red", "blue"], **call)
+    assert shifted("who", "red blue", no_answer_shift=0, **call)[0]["answer"] == ""
+    with pytest.raises(ValueError, match="no_answer_shift must be a number"):
+        shifted("who", "red", no_answer_shift=math.nan)
+
+
+@pytest.mark.parametrize(
+    ("config", "greeting", "passage", "keywords", "read"),
+    [
+        (reader_config(), 200, 3000, {}, 201),
+        (reader_config(), 30_000, 5, {}, 512),
+        (reader_config(), 200, 5, {"max_question_len": 9}, 9),
+        (None, 300, 5, {}, 301),
+        (None, 300, 900, {}, 190),
+        (None, 300, 900, {"doc_stride": 300}, 64),
+    ],
+)
+def test_a_long_question_is_read_whole_or_keeps_its_end(config, greeting, passage, keywords, read):
+    pipe = scripted({}, config)
+    [example] = pipe.preprocess([("blue " * greeting + "who", "red " * passage)], **keywords)
+    asked = pipe.tokenizer.convert_ids_to_tokens(example.windows[0].head[0, 1:-1].tolist())
+    assert asked == ["blue"] * (read - 1) + ["who"]
+
+
+@pytest.mark.parametrize("config", [None, reader_config()])
+def test_keywords_that_would_exhaust_memory_are_refused_before_any_work(config):
+    pipe = scripted({"red": 9}, config, max_seq_len=40_000)
+    with pytest.raises(ValueError, match=r"limit of 4,096\. Lower max_seq_len"):
+        pipe("who", "red " * 5000)
+    assert not pipe.model.shapes
+    assert pipe("who", "red blue")["answer"] == "red"
+    with pytest.raises(ValueError, match="Lower top_k or max_answer_len"):
+        pipe("who", "red " * 8000, max_seq_len=4000, top_k=10**6, max_answer_len=10**6)

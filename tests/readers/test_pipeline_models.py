@@ -2,6 +2,8 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
 
 import pytest
 import transformers
@@ -75,10 +77,14 @@ def test_our_readers(reader, check):
 @pytest.mark.filterwarnings("ignore:__array__")
 @pytest.mark.parametrize("align", [True, False])
 def test_scores_equal_those_of_transformers_5_2(kind, align):
-    stock = pytest.importorskip("transformers.pipelines.question_answering", reason="needs transformers 5.2")
+    spec = PathFinder.find_spec("transformers.pipelines.question_answering", transformers.pipelines.__path__)
+    if spec is None:
+        pytest.skip("needs transformers 5.2")
+    stock = module_from_spec(spec)  # afresh, since our class has taken the place of its own
+    spec.loader.exec_module(stock)
     ours = random_pipeline(kind)
     old = stock.QuestionAnsweringPipeline(ours.model, ours.tokenizer, device="cpu")
-    call = {"question": QUESTION, "context": "sunflowerbed,Tom.Kyushu", "top_k": 3, "align_to_words": align}
+    call = {"question": QUESTION, "context": "sunflowerbed,Tom;Kyushu", "top_k": 3, "align_to_words": align}
     for abstain in (False, True):
         answers, expected = (pipe(**call, handle_impossible_answer=abstain) for pipe in (ours, old))
         assert spans(answers) == spans(expected)
@@ -122,3 +128,9 @@ def test_the_evaluator_scores_a_saved_reader(reader, tmp_path):
         str(tmp_path), Dataset.from_list(rows), metric=hf_mpcn.SquadMetric(), squad_v2_format=False
     )
     assert figures["exact_match"] == 50
+
+
+def test_our_readers_stay_on_the_cpu_unless_asked(reader, monkeypatch):
+    monkeypatch.setattr(transformers.pipelines.base, "is_torch_mps_available", lambda: True)
+    assert transformers.pipeline("question-answering", model=reader[0], tokenizer=reader[1]).device.type == "cpu"
+    assert hf_mpcn.QuestionAnsweringPipeline(*reader, device="meta").model.device.type == "meta"

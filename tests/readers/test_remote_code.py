@@ -116,6 +116,14 @@ def test_an_entry_module_names_every_file_that_it_needs(entry):
     assert {Path(needed).stem for needed in get_relative_import_files(file)} == set(get_relative_imports(file))
 
 
+def test_readers_holds_exactly_what_checkpoints_carry(glove_file, tmp_path):
+    for config in CONFIGS.values():
+        for part in hf_mpcn.from_glove(config(hidden_size=4), glove_file):
+            part.save_pretrained(tmp_path)
+    ours = {file.name for file in (PACKAGE / "readers").iterdir() if file.is_file()} - {"__init__.py"}
+    assert {file.name for file in tmp_path.iterdir() if file.suffix not in (".json", ".safetensors")} == ours
+
+
 def test_the_package_never_trusts_remote_code_by_itself():
     sources = [file.read_text(encoding="utf-8") for file in PACKAGE.rglob("*.py")]
     assert not any(re.search(r"[(,]\s*trust_remote_code=True", source) for source in sources)
