@@ -16,13 +16,17 @@ from hf_mpcn import QuestionAnsweringPipeline
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.predicting import answer_rows, load_pipeline
 from hf_mpcn.readers.pipeline_spans import Prediction
-from hf_mpcn.scoring import score_predictions
-from hf_mpcn.training import RunArguments
-from hf_mpcn.training.splits import hold_out
+from hf_mpcn.scoring import score_rows
+from hf_mpcn.training import RunArguments, hold_out
 
-from .measure import at_least, at_most, print_table
+from .measure import print_table
 
 Articles = dict[str, list[str]]  # each title's paragraphs, in order
+GREETING = (  # 70 of the bundled reader's tokens
+    "Hello everyone, and good morning to you all. I hope that your week is going well so far. I am new here, and I "
+    "have been reading through this page for some time, but I could not find what I was looking for. Sorry if this has "
+    "been asked before, and thank you very much in advance for any help. "
+)
 SCORE_BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
 
@@ -42,18 +46,17 @@ def among_ten(row: Row, articles: Articles) -> Row:
 
 def swapped(rows: list[Row], articles: Articles, count: int = 1) -> list[Row]:
     """Each row with `count` random paragraphs of its article that hold none of its answers, where there are so many."""
-    chance, found = random.Random(0), []
+    rng, found = random.Random(0), []
     for row in rows:
         answers = [answer.text.lower() for answer in row.answers]
         others = [text for text in articles[row.title] if not any(answer in text.lower() for answer in answers)]
         if len(others) >= count:
-            found.append(row._replace(context="\n\n".join(chance.sample(others, count))))
+            found.append(row._replace(context="\n\n".join(rng.sample(others, count))))
     return found
 
 
 def figures(rows: list[Row], answers: list[Prediction]) -> dict[str, float]:
-    predictions = {row.id: answer["answer"] for row, answer in zip(rows, answers, strict=True)}
-    return score_predictions(predictions, {row.id: [answer.text for answer in row.answers] for row in rows})
+    return score_rows(rows, [answer["answer"] for answer in answers])
 
 
 def print_hard_cases(reader: QuestionAnsweringPipeline, rows: list[Row], articles: Articles, alone: float) -> None:
@@ -64,17 +67,19 @@ def print_hard_cases(reader: QuestionAnsweringPipeline, rows: list[Row], article
         return 100 * float(np.mean([not answer["answer"] for answer in answer_rows(reader, asked, abstain=True)]))
 
     untidy = f1([row._replace(question=row.question.lower().rstrip("? ")) for row in rows])
+    greeted = f1([row._replace(question=GREETING + row.question) for row in rows])
     lost = alone - f1([among_ten(row, articles) for row in rows])
     wrong, right = abstained(swapped(rows, articles)), 100 - abstained(rows)
     table = [
-        ("F1, the paragraph alone", alone, ""),
-        ("F1, the question in lower case and without its mark", untidy, ""),
-        ("F1 lost among ten paragraphs of the article", lost, at_most(lost, 4)),
-        ("Abstains on another paragraph of the article, %", wrong, at_least(wrong, 85)),
-        ("Still answers on the right paragraph, %", right, at_least(right, 90)),
-        ("Abstains on ten other paragraphs, every fifth question, %", abstained(swapped(rows[::5], articles, 10)), ""),
+        ("F1, the paragraph alone", alone),
+        ("F1, the question in lower case and without its mark", untidy),
+        ("F1, the question after a greeting of 70 tokens", greeted),
+        ("F1 lost among ten paragraphs of the article", lost),
+        ("Abstains on another paragraph of the article, %", wrong),
+        ("Still answers on the right paragraph, %", right),
+        ("Abstains on ten other paragraphs, every fifth question, %", abstained(swapped(rows[::5], articles, 10))),
     ]
-    print_table("Hard cases", f"{len(rows):,} questions.", ["Measure", "Result", "Target"], table)
+    print_table("Hard cases", f"{len(rows):,} questions.", ["Measure", "Result"], table)
 
 
 def print_calibration(rows: list[Row], answers: list[Prediction]) -> None:

@@ -3,6 +3,7 @@
 import copyreg
 import logging
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -61,6 +62,8 @@ def _restore_names(pipeline_class: type, pipelines: Any) -> None:
     # `evaluate` and Gradio compare any pipeline with these, and Gradio takes only one from transformers' modules.
     removed = type("Removed", (), {"__doc__": "Stands for a class that transformers 5 lacks, in `isinstance` checks."})
     type(transformers).TFPreTrainedModel = removed  # type: ignore[attr-defined]
+    for task in ("object_detection", "text_classification", "token_classification"):
+        import_module(f"{pipelines.__name__}.{task}")
     if not hasattr(pipelines, "text2text_generation"):
         pipelines.text2text_generation = SimpleNamespace(
             Text2TextGenerationPipeline=removed, TranslationPipeline=removed

@@ -34,7 +34,8 @@ def test_any_order_of_imports_registers_everything(imports):
 from transformers import QuestionAnsweringPipeline
 assert type(transformers.AutoConfig.for_model("mpcn")).__name__ == "MPCNConfig"
 qa = transformers.pipeline("question-answering")
-assert type(qa) is QuestionAnsweringPipeline is transformers.QuestionAnsweringPipeline is hf_mpcn.QuestionAnsweringPipeline
+assert type(qa) is QuestionAnsweringPipeline is transformers.QuestionAnsweringPipeline
+assert type(qa) is hf_mpcn.QuestionAnsweringPipeline
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

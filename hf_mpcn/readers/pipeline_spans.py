@@ -28,13 +28,14 @@ class SpanOptions:
 
     @classmethod
     def for_model(cls, config: Any, **overrides: Any) -> "SpanOptions":
-        """Our readers cannot see a blank line. Their configs give the longest answer, which is one window at most."""
-        if is_reader(config):
-            overrides = {
-                "max_answer_len": config.max_answer_len or config.piece_len,
-                "within_paragraph": True,
-            } | overrides
-        return cls(**overrides)
+        """Fine-tuning records in a config how long its answers were, and whether any held a blank line."""
+        reader = is_reader(config)
+        own = {
+            "max_answer_len": getattr(config, "max_answer_len", None) or (config.piece_len if reader else 15),
+            # Our readers' tokens do not show a blank line.
+            "within_paragraph": reader and not getattr(config, "answers_span_paragraphs", False),
+        }
+        return cls(**own | overrides)
 
     @property
     def candidates(self) -> int:

@@ -165,6 +165,7 @@ def test_our_readers_stop_at_a_blank_line_but_cross_a_wrapped_one(gap, crossed):
     answers = scripted({}, reader_config())("who", context, top_k=99)
     assert any(gap in answer["answer"] for answer in answers) == crossed
     assert len(scripted({}, reader_config())("who", context, top_k=99, align_to_words=False)) == 10
+    assert len(scripted({}, reader_config(answers_span_paragraphs=True))("who", context, top_k=99)) == 10
     assert len(scripted({})("who", context, top_k=99)) == 10
 
 

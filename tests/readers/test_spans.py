@@ -82,6 +82,6 @@ def test_nan_logits_are_an_error():
 
 
 def test_the_longest_answer_comes_from_the_model():
-    configs = [BertConfig(), reader_config(max_answer_len=7), reader_config()]
-    assert [SpanOptions.for_model(config).max_answer_len for config in configs] == [15, 7, 2048]
+    configs = [BertConfig(), reader_config(max_answer_len=7), reader_config(), BertConfig(max_answer_len=40)]
+    assert [SpanOptions.for_model(config).max_answer_len for config in configs] == [15, 7, 2048, 40]
     assert SpanOptions.for_model(configs[1], max_answer_len=3).max_answer_len == 3
