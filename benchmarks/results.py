@@ -1,4 +1,4 @@
-"""The tables of docs/results.md: each kept reader on dev and on training rows, beside what its paper reports.
+"""The tables of docs/results.md: each trained reader on dev and on training rows, beside what its paper reports.
 
 python -m benchmarks.results train-v1.1.json dev-v1.1.json --glove glove.6B.100d --plots docs/plots
 """
@@ -78,8 +78,8 @@ def main() -> None:
     dev, train = {}, {}
     with tempfile.TemporaryDirectory() as scratch:
         for name in READERS:
-            kept = card_folder(name)
-            whole = kept if name == "bundled" else assemble(kept, args.glove, Path(scratch, name))
+            compact = card_folder(name)
+            whole = compact if name == "bundled" else assemble(compact, args.glove, Path(scratch, name))
             dev[name], train[name] = summary(whole, dev_rows), summary(whole, train_rows[::TRAINING_STEP])
     print_scores(dev, train)
     print_types(dev)

@@ -42,11 +42,11 @@ class LoopedDirection(MatchDirection):
         gates = (torch.cat([self.passage[size:], self.question[size:], self.recurrent.T[size:]], 1), self.bias[size:])
         hidden = cell = passage.new_zeros(len(passage), size)
         states = []
-        for word, is_real in list(zip(passage.unbind(1), passage_mask.split(1, 1), strict=True))[::order]:
+        for word, is_word in list(zip(passage.unbind(1), passage_mask.split(1, 1), strict=True))[::order]:
             scores = (keys + linear(torch.cat([word, hidden], -1), *query)[:, None]).tanh() @ self.score
             summary = (masked_softmax(scores, question_mask)[:, None] @ question)[:, 0]
             hidden, cell = lstm_step(linear(torch.cat([word, summary, hidden], -1), *gates), cell)
-            hidden, cell = hidden * is_real, cell * is_real
+            hidden, cell = hidden * is_word, cell * is_word
             states.append(hidden)
         return torch.stack(states[::order], 1), None
 

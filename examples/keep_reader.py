@@ -6,7 +6,7 @@ python examples/keep_reader.py runs/mpcn --output model_cards/mpcn --validation_
 import argparse
 import sys
 
-from hf_mpcn.hub import keep
+from hf_mpcn.hub import save_compact
 
 
 def main() -> None:
@@ -15,8 +15,8 @@ def main() -> None:
     parser.add_argument("--output", required=True, help="A new or empty folder.")
     parser.add_argument("--validation_file", required=True, help="The rows that the card's scores are measured on.")
     parser.add_argument("--notes", help="Markdown to add to the card. Its front matter adds metadata.")
-    parser.add_argument("--with_vectors", action="store_true", help="Keep the word vectors and the tokenizer too.")
-    scores = keep(**vars(parser.parse_args()))
+    parser.add_argument("--with_vectors", action="store_true", help="Save the word vectors and the tokenizer too.")
+    scores = save_compact(**vars(parser.parse_args()))
     print(f"Exact match {scores['exact_match']:.2f} and F1 {scores['f1']:.2f} on {scores['total']:,} questions.")
 
 

@@ -13,7 +13,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from hf_mpcn.atomic import atomic_file
 
-GLOVE_SCALE = 0.5  # about the size of a number in GloVe 6B, which the readers' first weights suit
+GLOVE_SCALE = 0.5  # about the size of a number in GloVe 6B, which the readers' initialisation suits
 
 
 def main(
@@ -24,12 +24,12 @@ def main(
     """Centre and normalise the table's rows, and keep their `size` principal components."""
     tokenizer = AutoTokenizer.from_pretrained(encoder)
     table = AutoModel.from_pretrained(encoder).get_input_embeddings().weight.detach().double()
-    pieces = {
-        index: piece
-        for piece, index in sorted(tokenizer.get_vocab().items(), key=lambda entry: entry[1])
-        if piece not in tokenizer.all_special_tokens and not piece.startswith("[unused")
+    word_pieces = {
+        index: word_piece
+        for word_piece, index in sorted(tokenizer.get_vocab().items(), key=lambda entry: entry[1])
+        if word_piece not in tokenizer.all_special_tokens and not word_piece.startswith("[unused")
     }
-    rows = table[list(pieces)]
+    rows = table[list(word_pieces)]
     rows = normalize(rows - rows.mean(0), dim=1)
     axes = torch.linalg.eigh(rows.T @ rows).eigenvectors.flip(1)[:, :size]
     axes *= axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()  # the solver's signs differ between machines
@@ -37,8 +37,8 @@ def main(
 
     output.parent.mkdir(parents=True, exist_ok=True)
     with atomic_file(output) as path, path.open("w", encoding="utf-8") as file:
-        for piece, vector in zip(pieces.values(), vectors.tolist(), strict=True):
-            print(piece, *(f"{number:.4f}" for number in vector), file=file)
+        for word_piece, vector in zip(word_pieces.values(), vectors.tolist(), strict=True):
+            print(word_piece, *(f"{number:.4f}" for number in vector), file=file)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
-"""Model cards, readers kept without their word vectors, and uploads to the Hub. See docs/publishing.md."""
+"""Model cards, compact readers, and uploads to the Hub. See docs/publishing.md."""
 
 from .assembling import assemble
 from .cards import write_card
-from .keeping import keep
+from .compacting import save_compact
 from .publishing import check_access, publish
 
-__all__ = ["assemble", "check_access", "keep", "publish", "write_card"]
+__all__ = ["assemble", "check_access", "publish", "save_compact", "write_card"]

@@ -1,4 +1,4 @@
-"""Join a reader that was kept without its frozen table with a copy of the word vectors."""
+"""Join a compact reader, which is saved without its frozen table, with a copy of the word vectors."""
 
 import hashlib
 import logging
@@ -26,11 +26,13 @@ DIGEST_ROWS = 1000  # the most frequent words, which a trimmed copy has too
 
 
 def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
-    """Write a whole checkpoint to `output`, from a kept reader and a Stanford name or a file of its vectors."""
+    """Write a whole checkpoint to `output`, from a compact reader and a Stanford name or a file of its vectors."""
     folder = Path(folder)
     config, vectors = load_reader_config(folder), read_json(folder / VECTORS)
     if not vectors:
-        raise ValueError(f"{folder} has no {VECTORS}, so it was not kept without its vectors. Load it as it is.")
+        raise ValueError(
+            f"{folder} has no {VECTORS}, so it does not lack its vectors. Load it as it is."
+        )
     with atomic_folder(output) as staged:
         _check_vectors(glove, vectors, folder)
         model, tokenizer = from_glove(config, glove, max_words=vectors["max_words"], word_pieces=vectors["word_pieces"])

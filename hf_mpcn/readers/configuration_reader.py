@@ -39,7 +39,7 @@ class ReaderConfig(PreTrainedConfig):
     self_attention: bool = False  # a last layer in which the passage attends to itself
     bottleneck: bool = False  # each BiLSTM after the encoder reads its inputs through a narrow linear layer
     no_answer: bool = False  # score [CLS] as "the passage holds no answer"
-    log_odds: bool = False  # with `no_answer`, take its logits from all others, so that separate pieces compare
+    log_odds: bool = False  # with `no_answer`, subtract the no-answer logits from every position
 
     dropout: float = 0.0  # on the word vectors and on the states that the answer is picked from
     inner_dropout: float = 0.0  # between the other layers
@@ -47,7 +47,7 @@ class ReaderConfig(PreTrainedConfig):
     word_dropout: float = 0.0  # the share of words that training sees as unknown
 
     max_answer_len: int | None = None  # in tokens; None is no cap
-    piece_len: int = 2048  # a longer passage is read in pieces of this many tokens
+    piece_len: int = 2048  # a longer passage is read in windows of this many tokens
     piece_overlap: int = 128
 
     def __init__(self, **kwargs: Any) -> None:
@@ -63,7 +63,7 @@ class ReaderConfig(PreTrainedConfig):
         super().__init__(**kwargs)
         for name, value in values.items():
             setattr(self, name, value)
-        self.check_pieces()
+        self.check_windows()
         if __name__.startswith("transformers_modules"):
             self.custom_pipelines = {task: dict(entry) for task, entry in CUSTOM_PIPELINES.items()}
 
@@ -82,7 +82,7 @@ class ReaderConfig(PreTrainedConfig):
         # The oldest format that holds this config. A release that knows only format 1 would ignore `log_odds`.
         return {**super().to_dict(), "format_version": 2 if self.log_odds else 1, "custom_pipelines": CUSTOM_PIPELINES}
 
-    def check_pieces(self) -> None:
+    def check_windows(self) -> None:
         if self.piece_overlap >= self.piece_len:
             raise ValueError(
                 f"`piece_overlap` is {self.piece_overlap}, but must be below `piece_len`, {self.piece_len}."

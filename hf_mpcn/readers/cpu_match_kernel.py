@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .cpu_linear import product
+from .cpu_linear import fast_linear
 from .cpu_simd import LANES, TILE, at_least, at_most, load, load_tile, store, total, zero_tile, zeros
 
 try:  # transformers lets a checkpoint's code import an optional package only inside a `try`
@@ -24,7 +24,7 @@ except ImportError as error:
 
 Array = NDArray[Any]
 ROWS = 8
-ATTENTION, WRITE, KEEP, CANDIDATE, READ = range(5)  # the blocks of a projection
+ATTENTION, INPUT, FORGET, CANDIDATE, OUTPUT = range(5)  # the blocks of a projection
 
 
 def _compiled(function: Callable[..., Any]) -> Any:
@@ -117,25 +117,30 @@ def _forward(
                     attention[b, t, j] /= mass
 
                 for at in range(0, size, LANES):
-                    write = load(passage, (b, t, WRITE, at)) + load(recurrent, (row, WRITE, at))
-                    keep = load(passage, (b, t, KEEP, at)) + load(recurrent, (row, KEEP, at))
+                    input = load(passage, (b, t, INPUT, at)) + load(recurrent, (row, INPUT, at))
+                    forget = load(passage, (b, t, FORGET, at)) + load(recurrent, (row, FORGET, at))
                     candidate = load(passage, (b, t, CANDIDATE, at)) + load(recurrent, (row, CANDIDATE, at))
-                    read = load(passage, (b, t, READ, at)) + load(recurrent, (row, READ, at))
+                    output = load(passage, (b, t, OUTPUT, at)) + load(recurrent, (row, OUTPUT, at))
                     for j in range(words):
                         weight = attention[b, t, j]
-                        write += weight * load(question, (b, j, WRITE, at))
-                        keep += weight * load(question, (b, j, KEEP, at))
+                        input += weight * load(question, (b, j, INPUT, at))
+                        forget += weight * load(question, (b, j, FORGET, at))
                         candidate += weight * load(question, (b, j, CANDIDATE, at))
-                        read += weight * load(question, (b, j, READ, at))
-                    write, keep, candidate, read = _sigmoid(write), _sigmoid(keep), _tanh(candidate), _sigmoid(read)
-                    cell = keep * load(cells, (row, at)) + write * candidate
-                    state = read * _tanh(cell)
+                        output += weight * load(question, (b, j, OUTPUT, at))
+                    input, forget, candidate, output = (
+                        _sigmoid(input),
+                        _sigmoid(forget),
+                        _tanh(candidate),
+                        _sigmoid(output),
+                    )
+                    cell = forget * load(cells, (row, at)) + input * candidate
+                    state = output * _tanh(cell)
                     store(cells, (row, at), cell)
                     store(hidden, (row, at), state)
                     store(states, (b, t, at), state)
                     if len(saved):
                         query = load(recurrent, (row, ATTENTION, at))
-                        for block, value in enumerate((query, write, keep, candidate, read, cell)):
+                        for block, value in enumerate((query, input, forget, candidate, output, cell)):
                             store(saved, (b, t, block, at), value)
 
 
@@ -168,24 +173,24 @@ def _backward(
                     continue
                 t = length - 1 - step if reverse else step
                 for at in range(0, size, LANES):
-                    write, keep = load(saved, (b, t, WRITE, at)), load(saved, (b, t, KEEP, at))
-                    candidate, read = load(saved, (b, t, CANDIDATE, at)), load(saved, (b, t, READ, at))
+                    input, forget = load(saved, (b, t, INPUT, at)), load(saved, (b, t, FORGET, at))
+                    candidate, output = load(saved, (b, t, CANDIDATE, at)), load(saved, (b, t, OUTPUT, at))
                     squashed = _tanh(load(saved, (b, t, 5, at)))
                     earlier = load(saved, (b, t + 1 if reverse else t - 1, 5, at)) if step else zeros()
                     d_state = load(d_states, (b, t, at)) + load(d_hidden, (row, at))
-                    d_cell = load(d_cells, (row, at)) + d_state * read * (1 - squashed * squashed)
-                    store(d_cells, (row, at), d_cell * keep)
-                    store(d_step, (row, WRITE, at), d_cell * candidate * write * (1 - write))
-                    store(d_step, (row, KEEP, at), d_cell * earlier * keep * (1 - keep))
-                    store(d_step, (row, CANDIDATE, at), d_cell * write * (1 - candidate * candidate))
-                    store(d_step, (row, READ, at), d_state * squashed * read * (1 - read))
+                    d_cell = load(d_cells, (row, at)) + d_state * output * (1 - squashed * squashed)
+                    store(d_cells, (row, at), d_cell * forget)
+                    store(d_step, (row, INPUT, at), d_cell * candidate * input * (1 - input))
+                    store(d_step, (row, FORGET, at), d_cell * earlier * forget * (1 - forget))
+                    store(d_step, (row, CANDIDATE, at), d_cell * input * (1 - candidate * candidate))
+                    store(d_step, (row, OUTPUT, at), d_state * squashed * output * (1 - output))
 
                 mean = np.float32(0)
                 for j in range(words):
                     sums = zeros()
                     for at in range(0, size, LANES):
                         part = zeros()
-                        for block in range(WRITE, 5):
+                        for block in range(INPUT, 5):
                             part += load(d_step, (row, block, at)) * load(question, (b, j, block, at))
                         sums += part
                     d_weights[j] = total(sums)
@@ -196,7 +201,7 @@ def _backward(
                     w = load(score, (at,))
                     for j in range(words):
                         d_logit = attention[b, t, j] * (d_weights[j] - mean)
-                        mixed = _tanh(query + load(question, (b, j, ATTENTION, at)))  # cheaper to redo than to keep
+                        mixed = _tanh(query + load(question, (b, j, ATTENTION, at)))  # cheaper to redo than to save
                         d_mixed = d_logit * w * (1 - mixed * mixed)
                         d_w += d_logit * mixed
                         d_query += d_mixed
@@ -204,7 +209,7 @@ def _backward(
                     store(d_score, (b, at), d_w)
                     store(d_step, (row, ATTENTION, at), d_query)
                     store(d_passage, (b, t, ATTENTION, at), d_query)
-                    for block in range(WRITE, 5):
+                    for block in range(INPUT, 5):
                         store(d_passage, (b, t, block, at), load(d_step, (row, block, at)))
             _multiply(flat, panels, d_hidden, rows)
 
@@ -252,7 +257,7 @@ class FusedRecurrence(torch.autograd.Function):
         d_passage = d_passage.flatten(2)
         d_question = torch.cat([d_keys, attention.mT @ d_passage[:, :, size:]], dim=-1)
         earlier = pad(states, (0, 0, -1, 1) if ctx.reverse else (0, 0, 1, -1))
-        d_recurrent = product(earlier.flatten(0, 1).T, d_passage.flatten(0, 1))
+        d_recurrent = fast_linear(earlier.flatten(0, 1).T, d_passage.flatten(0, 1).T)
         return d_passage, d_question, d_recurrent, d_score.sum(0), None, None, None
 
 

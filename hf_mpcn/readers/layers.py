@@ -13,7 +13,7 @@ from .cpu_linear import Linear
 from .cpu_threads import has_spare_core, side_by_side
 
 MASKED = -1e4  # vanishes in a softmax, and twice it still fits in float16
-LONG_ENOUGH_TO_SHARE = 48  # positions; a direction of fewer is done before a second core wakes
+MIN_PARALLEL_LENGTH = 48  # positions; a direction of fewer is done before a second core wakes
 
 # Threads that share a batch each set their own, so that a seed still fixes the run.
 dropout_generator: ContextVar[torch.Generator | None] = ContextVar("dropout_generator", default=None)
@@ -39,13 +39,13 @@ def unit_vectors(vectors: Tensor) -> Tensor:
 
 def lstm_step(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     """The next hidden and cell state, from the input, forget, candidate and output gates before their activations."""
-    write, keep, candidate, read = gates.chunk(4, dim=-1)
-    cell = keep.sigmoid() * cell + write.sigmoid() * candidate.tanh()
-    return read.sigmoid() * cell.tanh(), cell
+    input, forget, candidate, output = gates.chunk(4, dim=-1)
+    cell = forget.sigmoid() * cell + input.sigmoid() * candidate.tanh()
+    return output.sigmoid() * cell.tanh(), cell
 
 
 def gate_bias(hidden_size: int, forget: float = 1.0) -> Tensor:
-    """The first bias of an LSTM's four gates. With 1 for the forget gate, it starts out remembering."""
+    """The initial bias of an LSTM's four gates. With 1 for the forget gate, it starts out remembering."""
     return torch.tensor([0.0, forget, 0.0, 0.0]).repeat_interleave(hidden_size)
 
 
@@ -53,7 +53,7 @@ def orthogonal_blocks(count: int, size: int) -> Tensor:
     return torch.cat([nn.init.orthogonal_(torch.empty(size, size)) for _ in range(count)])
 
 
-def survivors(like: Tensor, rate: float) -> Tensor:
+def keep_mask(like: Tensor, rate: float) -> Tensor:
     """A random mask that is False at `rate` of its places."""
     return torch.rand(like.shape, generator=dropout_generator.get(), device=like.device) >= rate
 
@@ -68,8 +68,8 @@ class Dropout(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         if not self.training or not self.rate:
             return states
-        kept = survivors(states[:, :1] if self.locked else states, self.rate)
-        return states * (kept.to(states.dtype) / (1 - self.rate))
+        mask = keep_mask(states[:, :1] if self.locked else states, self.rate)
+        return states * (mask.to(states.dtype) / (1 - self.rate))
 
 
 class MaskedLSTM(nn.LSTM):
@@ -78,7 +78,7 @@ class MaskedLSTM(nn.LSTM):
     The bias is the weight of one more input, which is 1 at real words. With all inputs zeroed at padding, a zero state
     stays zero there, so the backward direction reaches a row's last word as if it had started from it.
 
-    With `word_by_word`, the first weights make each state tell of its own word alone. Training then adds the context.
+    With `word_by_word`, the initialisation makes each state tell of its own word alone. Training then adds the context.
     """
 
     def __init__(
@@ -99,14 +99,14 @@ class MaskedLSTM(nn.LSTM):
 
     def forward(self, parts: Sequence[Tensor], mask: Tensor) -> Tensor:  # type: ignore[override]
         """Read the concatenation of `parts`, each (batch, position, width)."""
-        real = mask.T[:, :, None].to(parts[0].dtype)
-        inputs = torch.cat([*(part.transpose(0, 1).to(real.dtype) for part in parts), real], dim=-1).mul_(real)
+        is_word = mask.T[:, :, None].to(parts[0].dtype)
+        inputs = torch.cat([*(part.transpose(0, 1).to(is_word.dtype) for part in parts), is_word], dim=-1).mul_(is_word)
         weights: list[Any] = [getattr(self, name) for name in self._flat_weights_names]
         if torch.is_grad_enabled() and not torch.jit.is_tracing():
             # One more input shuts the gates at padding. Through open ones, a gradient can grow there until it is NaN.
-            inputs = torch.cat([inputs, 1 - real], -1)
+            inputs = torch.cat([inputs, 1 - is_word], -1)
             weights[::2] = [pad(weight, (0, 1), value=MASKED) for weight in weights[::2]]
-        if self.bidirectional and len(inputs) >= LONG_ENOUGH_TO_SHARE and has_spare_core():
+        if self.bidirectional and len(inputs) >= MIN_PARALLEL_LENGTH and has_spare_core():
             directions = side_by_side(
                 lambda: _lstm(inputs, weights[:2]), lambda: _lstm(inputs.flip(0), weights[2:]).flip(0)
             )

@@ -50,18 +50,18 @@ def plain_recurrence(
     reverse: bool,
 ) -> tuple[Tensor, Tensor]:
     size = score.shape[0]
-    real = passage_mask[:, :, None].to(passage.dtype)
+    mask = passage_mask[:, :, None].to(passage.dtype)
     if reverse:  # the state is held at zero through the padding, which now comes first
-        passage, real = passage.flip(1), real.flip(1)
+        passage, mask = passage.flip(1), mask.flip(1)
     keys, values = question[:, :, :size], question[:, :, size:]
     hidden = cell = passage.new_zeros(passage.shape[0], size)
     states, attentions = [], []
-    for word, is_real in zip(passage.unbind(1), real.unbind(1)):  # noqa: B905
+    for word, is_word in zip(passage.unbind(1), mask.unbind(1)):  # noqa: B905
         projected = word + hidden @ recurrent
         scores = (keys + projected[:, None, :size]).tanh() @ score
-        weights = scores.masked_fill(~question_mask, -1e4).softmax(-1) * question_mask * is_real
+        weights = scores.masked_fill(~question_mask, -1e4).softmax(-1) * question_mask * is_word
         hidden, cell = lstm_step(projected[:, size:] + (weights[:, None] @ values)[:, 0], cell)
-        hidden, cell = hidden * is_real, cell * is_real
+        hidden, cell = hidden * is_word, cell * is_word
         states.append(hidden)
         attentions.append(weights)
     matched, attention = torch.stack(states, 1), torch.stack(attentions, 1)

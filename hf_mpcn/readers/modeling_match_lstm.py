@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from transformers import initialization
 
 from .configuration_match_lstm import MatchLSTMConfig
-from .cpu_linear import Linear, product
+from .cpu_linear import Linear, fast_linear
 from .cpu_threads import side_by_side
 from .layers import gate_bias, lstm_step, masked_softmax, orthogonal_blocks
 from .match_recurrence import match_recurrence
@@ -55,7 +55,7 @@ class MatchDirection(nn.Module):
     def forward(
         self, passage: Tensor, passage_mask: Tensor, question: Tensor, question_mask: Tensor, reverse: bool
     ) -> tuple[Tensor, Tensor]:
-        passage, question = product(passage, self.passage.T, self.bias), product(question, self.question.T)
+        passage, question = fast_linear(passage, self.passage, self.bias), fast_linear(question, self.question)
         return match_recurrence(passage, passage_mask, question, question_mask, self.recurrent, self.score, reverse)
 
 

@@ -13,7 +13,7 @@ from .perspectives import MultiPerspectiveMatching
 if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .configuration_reader import ReaderConfig  # noqa: F401
     from .cpu_cores import usable_cores  # noqa: F401
-    from .cpu_linear import product  # noqa: F401
+    from .cpu_linear import fast_linear  # noqa: F401
     from .cpu_threads import run_on_cores  # noqa: F401
     from .model_traits import is_reader  # noqa: F401
     from .pipeline_core import QuestionAnswerer  # noqa: F401

@@ -18,8 +18,8 @@ from .layers import (
     MaskedLSTM,
     SelfAttention,
     attention,
+    keep_mask,
     masked_softmax,
-    survivors,
     unit_vectors,
 )
 from .tokenization_glove import UNKNOWN_ID
@@ -44,7 +44,7 @@ class ReaderForQuestionAnswering(PreTrainedModel):
 
     def __init__(self, config: ReaderConfig, word_by_word: bool = False) -> None:
         super().__init__(config)
-        config.check_pieces()  # `from_pretrained` may have changed either
+        config.check_windows()  # `from_pretrained` may have changed either
         embedding, hidden = config.embedding_size, config.hidden_size
         word_size = embedding * (1 + config.aligned_question) + config.exact_match + 2 * config.soft_match
         self.embeddings = nn.Embedding.from_pretrained(torch.empty(config.vocab_size, embedding))
@@ -87,9 +87,9 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         """
         if token_type_ids is None:
             raise ValueError("`token_type_ids` is missing. It tells question from passage: pass all of the encoding.")
-        real = torch.ones_like(input_ids, dtype=torch.bool) if attention_mask is None else attention_mask != 0
+        mask = torch.ones_like(input_ids, dtype=torch.bool) if attention_mask is None else attention_mask != 0
         with_attentions = self.config.output_attentions if output_attentions is None else output_attentions
-        logits, attentions = self.read(input_ids, real, token_type_ids != 0, with_attentions=with_attentions)
+        logits, attentions = self.read(input_ids, mask, token_type_ids != 0, with_attentions=with_attentions)
         start_logits, end_logits = logits[:, 0].contiguous(), logits[:, 1].contiguous()
         loss = None
         if start_positions is not None and end_positions is not None:
@@ -98,10 +98,10 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         return output if (self.config.return_dict if return_dict is None else return_dict) else output.to_tuple()
 
     def read(
-        self, input_ids: Tensor, real: Tensor, second: Tensor, *, with_attentions: bool
+        self, input_ids: Tensor, attention_mask: Tensor, is_passage: Tensor, *, with_attentions: bool
     ) -> tuple[Tensor, tuple[Tensor, ...] | None]:
-        """Logits as (batch, 2, position), given the masks of real positions and of the pair's second half."""
-        cls_position, head_length, passage_length = pair_layout(real, second)
+        """Logits as (batch, 2, position), given two boolean masks. `is_passage` includes the last [SEP]."""
+        cls_position, head_length, passage_length = pair_layout(attention_mask, is_passage)
         question_length, passage_start = head_length - 2, cls_position + head_length
         question_step, passage_step = (1, 1) if with_attentions else self._length_steps(passage_length)
         question_positions, question_mask = _run_of_positions(cls_position + 1, question_length, question_step)
@@ -150,18 +150,18 @@ class ReaderForQuestionAnswering(PreTrainedModel):
             Text(question_mask, question[0], question_encoder(question, question_mask)),
         )
 
-    def _compare_words(self, passage_ids: Tensor, question_ids: Tensor, real: Tensor) -> Tensor:
+    def _compare_words(self, passage_ids: Tensor, question_ids: Tensor, pair_mask: Tensor) -> Tensor:
         """How well each pair of words matches, from 0 to 1: (batch, measure, passage, question)."""
-        same = ((passage_ids[:, :, None] == question_ids[:, None, :]) & real).to(self.embeddings.weight.dtype)
+        same = ((passage_ids[:, :, None] == question_ids[:, None, :]) & pair_mask).to(self.embeddings.weight.dtype)
         measures = [same] if self.config.exact_match else []
         if self.config.soft_match:
             passage, question = (unit_vectors(self.embeddings(ids)) for ids in (passage_ids, question_ids))
-            measures += [same / same.sum(1, keepdim=True).clamp_min(1), (passage @ question.mT).relu() * real]
+            measures += [same / same.sum(1, keepdim=True).clamp_min(1), (passage @ question.mT).relu() * pair_mask]
         return torch.stack(measures, 1)
 
     def _embed(self, ids: Tensor) -> Tensor:
         if self.training and self.config.word_dropout:
-            ids = ids.where(survivors(ids, self.config.word_dropout), UNKNOWN_ID)
+            ids = ids.where(keep_mask(ids, self.config.word_dropout), UNKNOWN_ID)
         vectors = self.embeddings(ids)
         if self.config.train_word_vectors == "unknown":
             vectors = vectors + (ids == UNKNOWN_ID)[:, :, None] * self.unknown_vector
@@ -218,10 +218,10 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         return super().push_to_hub(*args, **kwargs)
 
 
-def pair_layout(real: Tensor, second: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def pair_layout(attention_mask: Tensor, is_passage: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Where [CLS] is, the length of `[CLS] question [SEP]`, and that of the passage: each (batch, 1)."""
-    head_length, rest = (real & ~second).sum(1, keepdim=True), (real & second).sum(1, keepdim=True)
-    return real.long().argmax(1, keepdim=True), head_length, rest - 1
+    head_length, rest = ((attention_mask & half).sum(1, keepdim=True) for half in (~is_passage, is_passage))
+    return attention_mask.long().argmax(1, keepdim=True), head_length, rest - 1
 
 
 def _run_of_positions(first: Tensor, length: Tensor, multiple: int) -> tuple[Tensor, Tensor]:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers import initialization
 
-from .cpu_linear import product
+from .cpu_linear import fast_linear
 from .layers import inverse_norm
 
 
@@ -47,7 +47,7 @@ def _match(passage: Tensor, question: Tensor, end: Tensor, squares: Tensor, ques
 
     best = _max_over_question((passage @ each.flatten(1, 2).mT).unflatten(2, (-1, count)))
     products = torch.cat([passage @ full.mT, best, passage @ mean.mT], dim=-1)
-    return products * inverse_norm(product(passage.square(), all_squares.T))
+    return products * inverse_norm(fast_linear(passage.square(), all_squares))
 
 
 def _max_over_question(products: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
 
 import hf_mpcn
-from hf_mpcn.hub import assemble, assembling, keep
+from hf_mpcn.hub import assemble, assembling, save_compact
 from hf_mpcn.scoring import score_predictions
 from tests.helpers.samples import ROWS, write_rows
 from tests.hub.test_cards import RUN, write_records
@@ -50,26 +50,26 @@ def dev(tmp_path):
 
 
 @pytest.fixture
-def kept(glove_file, dev, tmp_path, monkeypatch):
+def compact(glove_file, dev, tmp_path, monkeypatch):
     monkeypatch.setattr(assembling, "DIGEST_ROWS", 20)
     reader = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4, train_word_vectors="unknown"), glove_file)
-    keep(save_run(reader, tmp_path / "run"), tmp_path / "kept", dev)
-    return tmp_path / "kept"
+    save_compact(save_run(reader, tmp_path / "run"), tmp_path / "compact", dev)
+    return tmp_path / "compact"
 
 
 def test_keep_then_assemble_gives_the_rounded_reader_and_its_card(reader, glove_file, dev, tmp_path, monkeypatch):
-    run, kept, notes = save_run(reader, tmp_path / "run"), tmp_path / "kept", tmp_path / "notes.md"
+    run, compact, notes = save_run(reader, tmp_path / "run"), tmp_path / "compact", tmp_path / "notes.md"
     notes.write_text("A caveat.")
-    flags = [run, "--output", kept, "--validation_file", dev, "--notes", notes]
+    flags = [run, "--output", compact, "--validation_file", dev, "--notes", notes]
     monkeypatch.setattr(sys, "argv", ["keep_reader.py", *map(str, flags)])
     runpy.run_path(str(Path(__file__).parents[2] / "examples/keep_reader.py"), run_name="__main__")
-    assert names(kept) == RECORDS | {"config.json", "model.safetensors", "vectors.json"}
-    assert not any(str(tmp_path).encode() in file.read_bytes() for file in kept.iterdir())
-    stored = load_file(kept / "model.safetensors")
+    assert names(compact) == RECORDS | {"config.json", "model.safetensors", "vectors.json"}
+    assert not any(str(tmp_path).encode() in file.read_bytes() for file in compact.iterdir())
+    stored = load_file(compact / "model.safetensors")
     assert "embeddings.weight" not in stored
     assert {tensor.dtype for tensor in stored.values()} == {torch.float16}
 
-    whole = assemble(kept, glove_file, tmp_path / "whole")
+    whole = assemble(compact, glove_file, tmp_path / "whole")
     assert names(whole) == names(run) | RECORDS
     assert (whole / "config.json").read_text() == (run / "config.json").read_text()
     loaded = AutoModelForQuestionAnswering.from_pretrained(whole).state_dict()
@@ -80,18 +80,18 @@ def test_keep_then_assemble_gives_the_rounded_reader_and_its_card(reader, glove_
         assert words in (whole / "README.md").read_text()
 
 
-def test_a_trimmed_or_longer_copy_serves(kept, glove_file, tmp_path, caplog):
+def test_a_trimmed_or_longer_copy_serves(compact, glove_file, tmp_path, caplog):
     lines = glove_file.read_text().splitlines(keepends=True)
     for name, copy in {"trimmed": lines[:20] + lines[40::2], "longer": [*lines, "zebra" + " 1" * 16]}.items():
         file = tmp_path / f"{name}.txt.gz"
         file.write_bytes(gzip.compress("".join(copy).encode()))
-        answer = pipeline("question-answering", model=str(assemble(kept, file, tmp_path / name)))
+        answer = pipeline("question-answering", model=str(assemble(compact, file, tmp_path / name)))
         assert answer(ROWS[0])["answer"]
         assert len(answer.tokenizer) == len(copy) + 4
         assert f"This copy has {len(copy)} words" in caplog.text
 
 
-def test_other_vectors_are_refused_by_their_first_rows(kept, glove_file, tmp_path):
+def test_other_vectors_are_refused_by_their_first_rows(compact, glove_file, tmp_path):
     lines = glove_file.read_text().splitlines()
     others = [
         ([*lines[:19], lines[19].split()[0] + " 0" * 16, *lines[20:], "a line that is never read"], "20 rows differ"),
@@ -102,52 +102,52 @@ def test_other_vectors_are_refused_by_their_first_rows(kept, glove_file, tmp_pat
     for copy, message in others:
         (tmp_path / "other.txt").write_text("\n".join(copy))
         with pytest.raises(ValueError, match=rf"{message}.*glove\.6B\.100d"):
-            assemble(kept, tmp_path / "other.txt", tmp_path / "whole")
+            assemble(compact, tmp_path / "other.txt", tmp_path / "whole")
         assert not (tmp_path / "whole").exists()
 
 
 def test_the_runs_way_of_reading_its_vectors_is_kept(glove_file, dev, tmp_path):
     reader = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4), glove_file, max_words=30, word_pieces=True)
-    keep(save_run(reader, tmp_path / "run", max_words=30), tmp_path / "kept", dev)
-    whole = assemble(tmp_path / "kept", glove_file, tmp_path / "whole")
+    save_compact(save_run(reader, tmp_path / "run", max_words=30), tmp_path / "compact", dev)
+    whole = assemble(tmp_path / "compact", glove_file, tmp_path / "whole")
     assert (whole / "tokenizer.json").read_bytes() == (tmp_path / "run/tokenizer.json").read_bytes()
 
 
-def test_loading_the_bare_folder_names_assemble(kept):
+def test_loading_the_bare_folder_names_assemble(compact):
     with pytest.raises(OSError, match="hf-mpcn assemble"):
-        AutoModelForQuestionAnswering.from_pretrained(kept)
+        AutoModelForQuestionAnswering.from_pretrained(compact)
     with pytest.raises((OSError, ValueError), match="hf-mpcn assemble"):
-        pipeline("question-answering", model=str(kept))
+        pipeline("question-answering", model=str(compact))
 
 
-def test_wrong_folders_are_refused(kept, glove_file, dev, tmp_path):
+def test_wrong_folders_are_refused(compact, glove_file, dev, tmp_path):
     with pytest.raises(ValueError, match=r"config\.json|neither a folder"):
         assemble(tmp_path / "nothing", glove_file, tmp_path / "whole")
     with pytest.raises(ValueError, match="Load it as it is"):
         assemble(tmp_path / "run", glove_file, tmp_path / "whole")
     with pytest.raises(FileExistsError):
-        assemble(kept, glove_file, kept)
-    (kept / "model.safetensors").write_bytes(b"short")
+        assemble(compact, glove_file, compact)
+    (compact / "model.safetensors").write_bytes(b"short")
     with pytest.raises(OSError, match="damaged"):
-        assemble(kept, glove_file, tmp_path / "whole")
+        assemble(compact, glove_file, tmp_path / "whole")
     trained_table = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4, train_word_vectors="all"), glove_file)
     with pytest.raises(ValueError, match="--with_vectors"):
-        keep(save_run(trained_table, tmp_path / "all"), tmp_path / "whole", dev)
+        save_compact(save_run(trained_table, tmp_path / "all"), tmp_path / "whole", dev)
 
 
 def test_a_reader_kept_with_vectors_loads_and_gets_its_code_back(reader, dev, tmp_path):
-    run, kept, again = save_run(reader, tmp_path / "run"), tmp_path / "kept", tmp_path / "again"
-    keep(run, kept, dev, with_vectors=True)
-    assert names(kept) == RECORDS | {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}
-    assert not any(b"auto_map" in file.read_bytes() for file in kept.iterdir())
-    assert "\n" not in (kept / "tokenizer.json").read_text(encoding="utf-8")
-    assert {tensor.dtype for tensor in load_file(kept / "model.safetensors").values()} == {torch.float16}
-    assert_scores_are_the_cards(kept)
+    run, compact, again = save_run(reader, tmp_path / "run"), tmp_path / "compact", tmp_path / "again"
+    save_compact(run, compact, dev, with_vectors=True)
+    assert names(compact) == RECORDS | {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}
+    assert not any(b"auto_map" in file.read_bytes() for file in compact.iterdir())
+    assert "\n" not in (compact / "tokenizer.json").read_text(encoding="utf-8")
+    assert {tensor.dtype for tensor in load_file(compact / "model.safetensors").values()} == {torch.float16}
+    assert_scores_are_the_cards(compact)
 
-    model = AutoModelForQuestionAnswering.from_pretrained(kept)
+    model = AutoModelForQuestionAnswering.from_pretrained(compact)
     assert model.dtype == torch.float32
     model.save_pretrained(again)
-    AutoTokenizer.from_pretrained(kept).save_pretrained(again)
+    AutoTokenizer.from_pretrained(compact).save_pretrained(again)
     assert names(again) == names(run) - RECORDS
     assert (again / "config.json").read_text() == (run / "config.json").read_text()
     assert "auto_map" in (again / "tokenizer_config.json").read_text()

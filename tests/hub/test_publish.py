@@ -8,7 +8,7 @@ from huggingface_hub import ModelCard, constants
 from transformers import BertConfig
 
 import hf_mpcn
-from hf_mpcn.hub import check_access, keep, publish
+from hf_mpcn.hub import check_access, publish, save_compact
 from tests.helpers.loopback_hub import READ_TOKEN, TOKEN, LoopbackHub, Repo
 from tests.helpers.samples import ROWS, write_rows
 from tests.hub.test_assemble import RECORDS, names, save_run
@@ -82,10 +82,10 @@ def test_an_edited_card_and_an_existing_repos_visibility_are_kept(hub, run):
 
 
 def test_a_folder_without_records_or_without_code_is_published_whole(hub, run, tmp_path):
-    keep(run, tmp_path / "kept", write_rows(tmp_path / "dev.jsonl"), with_vectors=True)
-    publish(tmp_path / "kept", "kept")
-    assert set(hub.models["tester/kept"].files) == names(run) | RECORDS
-    assert b"auto_map" in hub.models["tester/kept"].files["config.json"]
+    save_compact(run, tmp_path / "compact", write_rows(tmp_path / "dev.jsonl"), with_vectors=True)
+    publish(tmp_path / "compact", "compact")
+    assert set(hub.models["tester/compact"].files) == names(run) | RECORDS
+    assert b"auto_map" in hub.models["tester/compact"].files["config.json"]
     for name in RECORDS:
         (run / name).unlink(missing_ok=True)
     publish(run, "unrecorded")
@@ -93,7 +93,7 @@ def test_a_folder_without_records_or_without_code_is_published_whole(hub, run, t
 
 
 def test_what_is_not_a_whole_reader_makes_no_repo(hub, run, tmp_path):
-    keep(run, tmp_path / "bare", write_rows(tmp_path / "dev.jsonl"))
+    save_compact(run, tmp_path / "bare", write_rows(tmp_path / "dev.jsonl"))
     BertConfig().save_pretrained(tmp_path / "bert")
     (run / "tokenizer.json").unlink()
     reasons = {"bare": "hf-mpcn assemble", "bert": "a bert model", "run": "no tokenizer", "absent": "neither a folder"}

@@ -115,7 +115,7 @@ def test_large_products_equal_torchs(layout, monkeypatch):
         "strided": torch.randn(120, 260)[:, ::2],
     }
     inputs, upstream = (left, right[layout].requires_grad_(), bias), torch.randn(9, 70, 130)
-    outputs = cpu_linear.product(*inputs), left @ right[layout] + bias
+    outputs = cpu_linear.fast_linear(left, right[layout].T, bias), left @ right[layout] + bias
     assert_close(*([out, *torch.autograd.grad(out, inputs, upstream)] for out in outputs), atol=1e-3, rtol=1e-4)
 
 

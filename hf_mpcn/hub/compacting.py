@@ -21,7 +21,7 @@ from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, read_j
 _CODE_KEYS = ("auto_map", "custom_pipelines", "tokenizer_class")
 
 
-def keep(
+def save_compact(
     run_folder: StrPath,
     output: StrPath,
     validation_file: StrPath,
