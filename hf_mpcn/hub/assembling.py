@@ -17,7 +17,7 @@ from ..glove import from_glove
 from ..loading import load_reader_config
 from ..readers.modeling_reader import TABLE, ReaderForQuestionAnswering
 from ..readers.tokenization_glove import SPECIAL_TOKENS
-from .folders import WEIGHTS, copy_records, read_json
+from .folders import WEIGHTS, copy_records, read_json, writing
 
 logger = logging.getLogger(__name__)
 
@@ -30,9 +30,7 @@ def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
     folder = Path(folder)
     config, vectors = load_reader_config(folder), read_json(folder / VECTORS)
     if not vectors:
-        raise ValueError(
-            f"{folder} has no {VECTORS}, so it does not lack its vectors. Load it as it is."
-        )
+        raise ValueError(f"{folder} has no {VECTORS}, so it does not lack its vectors. Load it as it is.")
     with atomic_folder(output) as staged:
         _check_vectors(glove, vectors, folder)
         model, tokenizer = from_glove(config, glove, max_words=vectors["max_words"], word_pieces=vectors["word_pieces"])
@@ -40,8 +38,9 @@ def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
             model.load_state_dict(load_file(folder / WEIGHTS) | {TABLE: model.embeddings.weight})
         except (SafetensorError, RuntimeError) as error:
             raise OSError(f"{folder / WEIGHTS} is damaged, or does not fit its config. Copy both again.") from error
-        model.save_pretrained(staged)
-        tokenizer.save_pretrained(staged)
+        with writing(Path(output)):
+            model.save_pretrained(staged)
+            tokenizer.save_pretrained(staged)
         copy_records(folder, staged)
     if model.config.vocab_size != config.vocab_size:
         sizes = (f"{size - len(SPECIAL_TOKENS):,}" for size in (model.config.vocab_size, config.vocab_size))

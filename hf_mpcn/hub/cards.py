@@ -1,79 +1,118 @@
 """The one writer of model cards. A card states what its folder's config, run record and results hold, and no more."""
 
+import json
 import re
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-import yaml
-
-from ..registration import TASK
+from ..readers.configuration_reader import CODE_LICENSE
+from ..readers.model_traits import is_reader
+from .credits import BUNDLED, card_metadata, credits_in, is_hub_name, with_terms
 from .folders import CARD, CONFIG, EVAL_RESULTS, RECORD, TRAIN_RESULTS, read_json
+from .markdown import bullets, code, fence, front_matter, one_line, plain, split_notes
 
 Json = dict[str, Any]
 
+TASK = "question-answering"
 UNNAMED = "PATH_OR_HUB_ID"  # `publish` puts the repo's name here
 READERS = {
     "mpcn": ("MPCN", "coattention-based multi-perspective matching network (Jin and Ma)"),
     "match_lstm": ("Match-LSTM", "Match-LSTM with Answer Pointer (Haigh, van de Graaf and Rachleff)"),
 }
-USE = f"""## Use
-
-```python
-import hf_mpcn  # registers the reader and the pipeline task
+USE = f"""```python
+import hf_mpcn  # registers the pipeline task
 from transformers import pipeline
 
 answer = pipeline("{TASK}", model="{UNNAMED}")
 answer(question="When does the bakery open?", context="The bakery opens at dawn.")
-```
-
-A checkpoint that holds its `.py` files also runs without the `hf_mpcn` package: read them, leave out the first import
-and pass `trust_remote_code=True`."""
+```"""
+WITHOUT_PACKAGE = """A checkpoint that holds its `.py` files also runs without the `hf_mpcn` package: read them, leave
+out the first import and pass `trust_remote_code=True`."""
+CODE_CREDIT = f"The code is from hf_mpcn, under the Apache License 2.0, which {CODE_LICENSE.name} holds beside it."
 
 
 def write_card(folder: Path, notes: str = "") -> None:
-    """Write the folder's README.md. `notes` is Markdown that follows the results; its front matter adds metadata."""
+    """Write the folder's README.md.
+
+    `notes` is Markdown that follows the results. Its front matter adds metadata, and a section of it that has the
+    heading of a generated one takes that one's place.
+    """
     config, run, training, scores = (read_json(folder / name) for name in (CONFIG, RECORD, TRAIN_RESULTS, EVAL_RESULTS))
     if not run or scores.get("eval_total") != run["rows"]["validation"]:
         scores = {}  # a later --do_eval left them, on rows that the record does not describe
     extra, prose = split_notes(notes)
-    short_name, description = READERS[config["model_type"]]
+    title, summary = _introduction(config, run)
+    title = extra.pop("model_name", title)
+    metadata = _metadata(config, run, scores, title, extra.pop("scored_on", None)) | extra
+    sections = {
+        "Results": _results(run, scores),
+        "Before and after fine-tuning": _comparison(run["fine_tuning"]) if run.get("fine_tuning") else "",
+        "": prose,
+        "Use": f"{USE}\n\n{WITHOUT_PACKAGE}" if _is_reader(config) else USE,
+        "Limits": _limits(config),
+        "Training": _training(config, run, training) if run and training else "",
+        "Training command": _command(run) if run and training else "",
+        "Credits and licences": bullets(map(plain, _credits(config))),
+    }
+    given = re.findall(r"^## (.+)", prose, re.MULTILINE)
+    body = [f"## {name}\n\n{text}" if name else text for name, text in sections.items() if text and name not in given]
+    _write(folder, front_matter(metadata), f"# {title}", summary, *body)
+
+
+def complete_card(folder: Path) -> None:
+    """Write a card if the folder has none, and add to one that others wrote whichever credits it lacks."""
+    if not (folder / CARD).exists():
+        return write_card(folder)
+    card = (folder / CARD).read_bytes()
+    if missing := [line for line in map(plain, _credits(read_json(folder / CONFIG))) if line.encode() not in card]:
+        (folder / CARD).write_bytes(card + f"\n\n## Credits and licences\n\n{bullets(missing)}\n".encode())
+
+
+def write_export_card(folder: Path, config: Any, source: str | Path) -> None:
+    """Write the README.md of a graph that was exported from `source`, and the licence of a reader's code."""
+    settings, metadata = config.to_dict(), card_metadata(source)
+    name = Path(source).resolve().name if Path(source).exists() else str(source)
+    credits = bullets(map(plain, [*_credits(settings), f"Exported from {with_terms(name, metadata)}."]))
+    inherited = {key: metadata[key] for key in ("license", "datasets") if key in metadata}
+    head = front_matter({"pipeline_tag": TASK, "tags": ["hf_mpcn", "onnx"]} | inherited)
+    _write(folder, head, f"# {plain(name)} as an ONNX graph", "## Credits and licences", credits)
+    if _is_reader(settings):
+        shutil.copyfile(CODE_LICENSE, folder / CODE_LICENSE.name)
+
+
+def _write(folder: Path, *parts: str) -> None:
+    (folder / CARD).write_text("\n\n".join(parts) + "\n", encoding="utf-8", errors="replace")
+
+
+def _is_reader(config: Json) -> bool:
+    return is_reader(SimpleNamespace(**config))
+
+
+def _credits(config: Json) -> list[str]:
+    return [*credits_in(config), *([CODE_CREDIT] if _is_reader(config) else [])]
+
+
+def _introduction(config: Json, run: Json) -> tuple[str, str]:
+    """The title, and the sentence below it."""
+    kind, job = config["model_type"], "that marks a question's answer in a passage"
+    if not _is_reader(config):
+        return f"{plain(kind)} for question answering", f"A {code(kind)} model {job}."
+    name, description = READERS[kind]
     recipe = f" ({run['recipe']})" if re.fullmatch(r"[a-z\d-]+", run.get("recipe") or "") else ""  # not a file's name
-    name = extra.pop("model_name", f"{short_name} reader{recipe}")
-    metadata = _metadata(config, run, scores, name, extra.pop("scored_on", None)) | extra
-    sections = [
-        f"---\n{yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True)}---",
-        f"# {name}",
-        f"A small recurrent reader that marks a question's answer in a passage: a {description}.",
-        _results(run, scores),
-        prose,
-        USE,
-        _limits(config),
-        _training(config, run, training) if run and training else "",
-    ]
-    (folder / CARD).write_text("\n\n".join(filter(None, sections)) + "\n", encoding="utf-8", errors="replace")
-
-
-def split_notes(notes: str) -> tuple[Json, str]:
-    """The front matter of some Markdown, and the rest."""
-    found = re.match(r"---\n(.*?)^---$", notes, re.DOTALL | re.MULTILINE)
-    if not found:
-        return {}, notes.strip()
-    try:
-        metadata = yaml.safe_load(found[1])
-    except yaml.YAMLError:
-        metadata = None
-    if not isinstance(metadata, dict):
-        raise ValueError("The notes' front matter is not a YAML mapping. Write lines such as `license: mit`.")
-    return metadata, notes[found.end() :].strip()
+    return f"{name} reader{recipe}", f"A small recurrent reader {job}: a {description}."
 
 
 def _metadata(config: Json, run: Json, scores: Json, name: str, scored_on: Json | None) -> Json:
-    """No licence: that of the weights is their owner's to choose, given those of the data and the vectors."""
-    metadata: Json = {"pipeline_tag": TASK, "library_name": "transformers", "language": "en"}
+    """No licence: that of new weights is their owner's to choose, within the terms that the credits state."""
+    metadata: Json = {"pipeline_tag": TASK, "library_name": "transformers"}
+    if _is_reader(config):
+        metadata["language"] = "en"
     metadata["tags"] = ["hf_mpcn", config["model_type"]]
-    if _is_hub_name(run.get("train_data")):
+    if is_hub_name(run.get("train_data")):
         metadata["datasets"] = [run["train_data"]]
-    if _is_hub_name(run.get("base_model")):
+    if is_hub_name(run.get("base_model")):
         metadata["base_model"] = run["base_model"]
     if scores:
         metrics = [
@@ -88,15 +127,15 @@ def _metadata(config: Json, run: Json, scores: Json, name: str, scored_on: Json 
 def _scored_dataset(run: Json) -> Json:
     """The model index's data set. Only a whole split goes under its Hub name, since the Hub ranks models by that."""
     source, count = run["validation_data"], run["rows"]["validation"]
-    if _is_hub_name(source) and not _is_subset(run):
+    if is_hub_name(source) and not _is_subset(run):
         return {"type": source, "name": source, "split": "validation"}
     rows = f"rows of {source}" if source else f"held-out rows of {run['train_data']}"
-    return {"type": "custom", "name": _one_line(f"{count:,} {rows}")}
+    return {"type": "custom", "name": one_line(f"{count:,} {rows}")}
 
 
 def _results(run: Json, scores: Json) -> str:
     if not scores:
-        return "## Results\n\nNo scores were recorded for this checkpoint. `hf-mpcn evaluate` measures them."
+        return "No scores were recorded for this checkpoint. `hf-mpcn evaluate` measures them."
     kinds = {
         "All": ("exact_match", "f1", "total"),
         "Answerable": ("HasAns_exact", "HasAns_f1", "HasAns_total"),
@@ -107,18 +146,19 @@ def _results(run: Json, scores: Json) -> str:
         exact, f1, total = (scores.get(f"eval_{key}") for key in keys)
         if total:
             table.append(f"| {kind} | {exact:.2f} | {f1:.2f} | {total:,.0f} |")
-    rounded = " The weights are rounded to float16, and were scored so." if run.get("rounded") else ""
-    return "\n".join(["## Results", "", *table, "", f"SQuAD's metric on {_scored_rows(run)}.{rounded}"])
+    backend = f", with `backend={json.dumps(run['backend'])}`" if run.get("backend") else ""
+    rounded = f" The weights are rounded to float16, and were scored so{backend}." if run.get("rounded") else ""
+    return "\n".join([*table, "", f"SQuAD's metric on {_scored_rows(run)}.{rounded}"])
 
 
 def _scored_rows(run: Json) -> str:
     source, count = run["validation_data"], run["rows"]["validation"]
     if not source:
         return (
-            f"{count:,} rows held out of {_code(run['train_data'])}. They were not trained on, but they were there to "
+            f"{count:,} rows held out of {code(run['train_data'])}. They were not trained on, but they were there to "
             "choose the checkpoint, so expect somewhat less on new rows"
         )
-    place = f"the validation split of {_code(source)}" if _is_hub_name(source) else _code(source)
+    place = f"the validation split of {code(source)}" if is_hub_name(source) else code(source)
     return f"a subset, the first {count:,} rows of {place}" if _is_subset(run) else f"the {count:,} rows of {place}"
 
 
@@ -126,71 +166,65 @@ def _is_subset(run: Json) -> bool:
     return bool(run.get("max_eval_samples") == run["rows"]["validation"])
 
 
+def _comparison(tuning: Json) -> str:
+    if not tuning.get("before") or not tuning.get("after"):
+        return "No rows were held out, so whether fine-tuning helped was not measured."
+    table = ["| | Exact match | F1 |", "|---|---|---|"]
+    for when in ("before", "after"):
+        table.append(f"| {when.title()} | {tuning[when]['exact_match']:.2f} | {tuning[when]['f1']:.2f} |")
+    no_gain = " Fine-tuning gained nothing on them." if tuning["after"]["f1"] <= tuning["before"]["f1"] else ""
+    return "\n".join([*table, "", f"On {tuning['held_out']:,} held-out rows, which also chose the weights.{no_gain}"])
+
+
 def _limits(config: Json) -> str:
     longest = f", of at most {config['max_answer_len']} tokens" if config.get("max_answer_len") else ""
-    abstaining = (
-        "With `handle_impossible_answer=True` it may give the empty answer, when it finds none in the passage."
-        if config.get("no_answer")
-        else "It always picks a span, even when the passage holds no answer."
-    )
+    if not _is_reader(config):
+        inherited = "It inherits the limits and the biases of its base model and of its training text."
+        return bullets([f"Extractive: an answer is one span of the passage{longest}.", inherited])
     limits = [
         f"English and extractive: an answer is one span of the passage{longest}.",
-        abstaining,
+        "With `handle_impossible_answer=True` it may give the empty answer, when it finds none in the passage."
+        if config.get("no_answer")
+        else "It always picks a span, even when the passage holds no answer.",
         "It is less accurate than a fine-tuned transformer, and less accurate on text unlike its training rows.",
         "It inherits the biases of its training text and of its word vectors.",
     ]
-    return "## Limits\n\n" + _bullets(limits)
+    return bullets(limits)
 
 
 def _training(config: Json, run: Json, training: Json) -> str:
-    processes, rows = run["processes"], run["rows"]
-    launcher = f"--multi_gpu --num_processes {processes} " if processes > 1 else ""
-    command = " ".join(filter(None, [f"accelerate launch {launcher}examples/run_squad.py", run["flags"]]))
-    fence = _fence(command, 3)
-    start = (
-        f"the reader {_code(run['base_model'])}"
-        if run["base_model"]
-        else f"new weights, and {config['embedding_size']}-dimensional word vectors from {_code(run['vectors'])}"
-    )
+    processes, rows, base, teacher = run["processes"], run["rows"], run["base_model"], run.get("teacher")
+    blend = (run.get("fine_tuning") or {}).get("blend", 1)
+    if not base:
+        start = f"new weights, and {config['embedding_size']}-dimensional word vectors from {code(run['vectors'])}"
+    else:
+        start = BUNDLED if run.get("base_is_bundled") else code(base)
     facts = [
-        f"Recipe: {_code(run['recipe'])}, from {start}.",
-        f"Data: {rows['train']:,} rows of {_code(run['train_data'])}, and {rows['held_out']:,} more held out.",
-        *([f"Teacher: {_code(run['teacher'])}. Its soft labels joined the gold ones."] if run.get("teacher") else []),
+        f"Start: {start}.",
+        f"Recipe: {code(run['recipe'])}." if run.get("recipe") else "",
+        f"Data: {rows['train']:,} rows of {code(run['train_data'])}, and {rows['held_out']:,} more held out.",
+        f"Skipped: {run['skipped_rows']:,} bad rows." if run.get("skipped_rows") else "",
+        f"Teacher: {'the starting model' if teacher == base else code(teacher)}. Its soft labels joined the gold ones."
+        if teacher
+        else "",
+        f"Weights: {blend:.0%} of the way from the starting ones to the trained ones." if 0 < blend < 1 else "",
+        "Weights: the starting ones, unchanged, since training did not improve on them." if blend == 0 else "",
         f"Epochs: {training['epoch']:.3g}.",
-        f"Hardware: {_code(run['hardware'])}; processes: {processes}; threads in each: {run['threads']}.",
+        f"Hardware: {code(run['hardware'])}; processes: {processes}; threads in each: {run['threads']}.",
         f"Time{' since the run was last resumed' if run.get('resumed') else ''}: "
         f"{_duration(training['train_runtime'])} of training by the clock; {_duration(training['cpu_seconds'])} of "
         f"CPU time{' in the first process' if processes > 1 else ''}, with loading and scoring.",
         f"Software: {', '.join(f'{name} {version}' for name, version in run['versions'].items())}.",
     ]
-    return (
-        f"## Training\n\n{fence}sh\n{command} --output_dir OUTPUT\n{fence}\n\n"
-        f"Files are named without their folders.\n\n{_bullets(facts)}"
-    )
+    return bullets(facts)
 
 
-def _is_hub_name(name: str | None) -> bool:
-    """The record keeps only the last part of a local path, so a slash marks `owner/name`."""
-    return bool(name and re.fullmatch(r"[\w-]+/[\w.-]+", name, re.ASCII))
+def _command(run: Json) -> str:
+    launcher = f"--multi_gpu --num_processes {run['processes']} " if run["processes"] > 1 else ""
+    command = " ".join(filter(None, [f"accelerate launch {launcher}examples/run_squad.py", run["flags"]]))
+    command += " --output_dir OUTPUT"
+    return f"{fence(command, 3)}sh\n{command}\n{fence(command, 3)}\n\nFiles are named without their folders."
 
 
 def _duration(seconds: float) -> str:
     return f"{seconds:.1f} seconds" if seconds < 120 else f"{seconds / 60:.0f} minutes"
-
-
-def _bullets(items: list[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
-
-
-def _code(text: str) -> str:
-    """A code span, in which Markdown and HTML have no effect."""
-    fence, space = _fence(text, 1), " " * ("`" in text)
-    return f"{fence}{space}{_one_line(text)}{space}{fence}"
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _one_line(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

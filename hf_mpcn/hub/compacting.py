@@ -10,12 +10,14 @@ from ..data.files import StrPath, read_text
 from ..data.rows import Row, read_rows
 from ..loading import load_reader
 from ..predicting import answer_rows
+from ..readers.configuration_reader import CODE_LICENSE
 from ..readers.modeling_reader import TABLE
 from ..readers.question_answering import QuestionAnsweringPipeline
 from ..scoring import score_predictions
 from .assembling import VECTORS, describe_vectors
-from .cards import split_notes, write_card
+from .cards import write_card
 from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, read_json, write_json
+from .markdown import split_notes
 
 # Given a `tokenizer_class` and no `auto_map`, transformers 5.2 loads a plain tokenizer. Given neither, it loads ours.
 _CODE_KEYS = ("auto_map", "custom_pipelines", "tokenizer_class")
@@ -71,7 +73,7 @@ def _score(model: Any, tokenizer: Any, rows: list[Row]) -> dict[str, float]:
 
 def _remove_code(folder: Path) -> None:
     """Copies beside the package would go stale. The next save puts the files and these keys back."""
-    for file in folder.glob("*.py"):
+    for file in (*folder.glob("*.py"), folder / CODE_LICENSE.name):
         file.unlink()
     for file in (folder / CONFIG, *folder.glob("tokenizer_config.json")):
         settings = read_json(file)

@@ -1,6 +1,8 @@
 """The files of a checkpoint's folder."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ def read_json(path: Path) -> dict[str, Any]:
     """The file's JSON object, which is empty if there is no such file."""
     try:
         content = json.loads(path.read_bytes()) if path.exists() else {}
-    except ValueError:
+    except (ValueError, RecursionError):
         content = None
     if not isinstance(content, dict):
         raise ValueError(f"{path}: not a JSON object. It is cut short or damaged: copy it again.")
@@ -22,6 +24,16 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
     path.write_text(json.dumps(content, indent=2) + "\n")
+
+
+@contextmanager
+def writing(output: str | Path) -> Iterator[None]:
+    """Turn a failed save into one line. safetensors and tokenizers raise types of their own for a full disk."""
+    try:
+        yield
+    except Exception as error:
+        reason = " ".join(str(getattr(error, "strerror", None) or error).split()).rstrip(".")
+        raise OSError(f"Cannot write {output}: {reason}.") from error
 
 
 def copy_records(source: Path, target: Path) -> None:

@@ -1,9 +1,16 @@
-"""The settings that both readers share."""
+"""The settings that both readers share.
+
+This file and the code beside it are from hf_mpcn, under the Apache License 2.0:
+https://www.apache.org/licenses/LICENSE-2.0
+"""
 
 import difflib
 import inspect
-from typing import Any
+import shutil
+from pathlib import Path
+from typing import Any, Self
 
+import numpy as np
 from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 
 from .tokenization_glove import PAD_ID, fingerprint
@@ -17,6 +24,9 @@ CUSTOM_PIPELINES = {
     }
 }
 TRAINABLE_WORDS = ("none", "unknown", "all")
+CODE_LICENSE = Path(__file__).with_name("LICENSE-CODE")
+# What a config may be given besides our fields and the attributes of a `PreTrainedConfig`.
+_EXTRAS = {"attn_implementation", "auto_map", "credits", "custom_pipelines", "pad_token_id", "use_cache"}
 
 
 class ReaderConfig(PreTrainedConfig):
@@ -47,15 +57,21 @@ class ReaderConfig(PreTrainedConfig):
     word_dropout: float = 0.0  # the share of words that training sees as unknown
 
     max_answer_len: int | None = None  # in tokens; None is no cap
+    answers_span_paragraphs: bool = False  # an answer may hold a blank line
     piece_len: int = 2048  # a longer passage is read in windows of this many tokens
     piece_overlap: int = 128
 
     def __init__(self, **kwargs: Any) -> None:
         fields = self.field_types()
         self.format_version = kwargs.get("format_version", FORMAT_VERSION)  # first: a newer format has other fields
-        for name in kwargs.keys() - fields.keys() - vars(PreTrainedConfig()).keys():
-            if meant := difflib.get_close_matches(name, fields, n=1, cutoff=0.8):
-                raise ValueError(f"{type(self).__name__} has no field `{name}`. Did you mean `{meant[0]}`?")
+        saved = "model_type" in kwargs  # whatever others added to a saved config, it still opens
+        if saved:
+            kwargs = {name: value for name, value in kwargs.items() if not self._is_foreign(name)}
+            kwargs["log_odds"] = kwargs.get("no_answer", False) and kwargs.get("log_odds", False)
+        standard = PreTrainedConfig()
+        for name in sorted(kwargs.keys() - fields.keys() - _EXTRAS):
+            if not hasattr(standard, name) and (not saved or self._is_misspelt(name)):
+                raise self._no_such_field(name)
         values = {name: kwargs.pop(name, getattr(self, name)) for name in fields}
         # With this key, `pipeline()` demands trust_remote_code even where the package is installed.
         kwargs.pop("custom_pipelines", None)
@@ -68,15 +84,58 @@ class ReaderConfig(PreTrainedConfig):
             self.custom_pipelines = {task: dict(entry) for task, entry in CUSTOM_PIPELINES.items()}
 
     @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """Check the overrides that `from_pretrained` is given. Its other keywords are not the config's to judge."""
+        for name in kwargs:
+            if cls._is_foreign(name) or cls._is_misspelt(name):
+                raise cls._no_such_field(name)
+        return super().from_dict(config_dict, **dict(sorted(kwargs.items(), key=lambda item: item[0] == "log_odds")))
+
+    def with_fields(self, **changes: Any) -> Self:
+        """A copy with some of this architecture's fields changed. Any other name is refused."""
+        if unknown := sorted(changes.keys() - self.field_types().keys()):
+            raise self._no_such_field(unknown[0])
+        config = self.from_dict(self.to_dict(), **changes)
+        config.check_windows()
+        return config
+
+    @classmethod
     def field_types(cls) -> dict[str, Any]:
         """Our own fields, with their types."""
         ours = [base for base in reversed(cls.__mro__) if issubclass(base, ReaderConfig)]
         return {name: kind for base in ours for name, kind in inspect.get_annotations(base).items()}
 
+    @classmethod
+    def _is_foreign(cls, name: str) -> bool:
+        """Whether this is a field of another architecture only."""
+        return not hasattr(cls, name) and any(hasattr(other, name) for other in ReaderConfig.__subclasses__())
+
+    @classmethod
+    def _is_misspelt(cls, name: str) -> bool:
+        return not hasattr(cls, name) and bool(difflib.get_close_matches(name, cls.field_types(), cutoff=0.8))
+
+    @classmethod
+    def _no_such_field(cls, name: str) -> ValueError:
+        nearest = difflib.get_close_matches(name, cls.field_types(), cutoff=0)[0]
+        hint = "It belongs to another architecture." if cls._is_foreign(name) else f"Did you mean `{nearest}`?"
+        return ValueError(f"{cls.__name__} has no field `{name}`. {hint}")
+
     def __setattr__(self, name: str, value: Any) -> None:
+        value = value.item() if isinstance(value, np.generic) else value
+        if self._is_foreign(name):
+            raise self._no_such_field(name)
         if (kind := self.field_types().get(name)) and (wanted := _unmet_requirement(name, kind, value)):
             raise ValueError(f"{type(self).__name__}: `{name}` is {value!r}, but must be {wanted}.")
+        if name == "log_odds" and value and not self.no_answer:
+            raise ValueError("`log_odds` subtracts the no-answer logits, so it needs `no_answer`. Set that first.")
         super().__setattr__(name, value)
+
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
+        """Save as usual, with the licence of the code that goes along."""
+        if CODE_LICENSE.exists():  # transformers leaves it behind when it loads a checkpoint's own code
+            Path(save_directory).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(CODE_LICENSE, Path(save_directory, CODE_LICENSE.name))
+        super().save_pretrained(save_directory, *args, **kwargs)
 
     def to_dict(self) -> dict[str, Any]:
         # The oldest format that holds this config. A release that knows only format 1 would ignore `log_odds`.

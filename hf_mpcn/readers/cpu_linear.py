@@ -1,13 +1,14 @@
 """Dense layers on oneDNN. Torch gives float32 products to MKL, which runs at half the speed on AMD processors."""
 
+import functools
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-AVAILABLE = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-USE_ONEDNN = AVAILABLE and "AMD" in getattr(torch.cpu, "get_capabilities", dict[str, str])().get("cpu_name", "")
+_CPU_NAME = getattr(torch.cpu, "get_capabilities", dict[str, str])().get("cpu_name", "")
+USE_ONEDNN = torch.backends.mkl.is_available() and "AMD" in _CPU_NAME
 _MIN_MULTIPLICATIONS = 8_000_000  # a smaller product takes less time than preparing oneDNN does
 
 
@@ -15,9 +16,19 @@ def fast_linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Te
     """`torch.nn.functional.linear`, for a matrix `weight`."""
     plain = torch.jit.is_tracing() or torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu")
     suited = USE_ONEDNN and not plain and input.is_cpu and input.dtype == weight.dtype == torch.float32
-    if suited and input.numel() * len(weight) >= _MIN_MULTIPLICATIONS:
+    if suited and input.numel() * len(weight) >= _MIN_MULTIPLICATIONS and _onednn_works():
         return _OneDnnLinear.apply(input.reshape(-1, input.shape[-1]), weight, bias).view(*input.shape[:-1], -1)
     return nn.functional.linear(input, weight, bias)
+
+
+@functools.cache
+def _onednn_works() -> bool:
+    """Torch offers the operator under a private name only, so a release may drop or change it."""
+    input, weight, bias = torch.arange(12, dtype=torch.float32, device="cpu").view(3, 2, 2)
+    try:
+        return torch.equal(_OneDnnLinear.apply(input, weight, bias[0]), input @ weight.T + bias[0])
+    except Exception:
+        return False
 
 
 class Linear(nn.Linear):

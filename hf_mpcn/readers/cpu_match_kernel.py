@@ -127,12 +127,8 @@ def _forward(
                         forget += weight * load(question, (b, j, FORGET, at))
                         candidate += weight * load(question, (b, j, CANDIDATE, at))
                         output += weight * load(question, (b, j, OUTPUT, at))
-                    input, forget, candidate, output = (
-                        _sigmoid(input),
-                        _sigmoid(forget),
-                        _tanh(candidate),
-                        _sigmoid(output),
-                    )
+                    input, forget, output = _sigmoid(input), _sigmoid(forget), _sigmoid(output)
+                    candidate = _tanh(candidate)
                     cell = forget * load(cells, (row, at)) + input * candidate
                     state = output * _tanh(cell)
                     store(cells, (row, at), cell)
@@ -259,6 +255,15 @@ class FusedRecurrence(torch.autograd.Function):
         earlier = pad(states, (0, 0, -1, 1) if ctx.reverse else (0, 0, 1, -1))
         d_recurrent = fast_linear(earlier.flatten(0, 1).T, d_passage.flatten(0, 1).T)
         return d_passage, d_question, d_recurrent, d_score.sum(0), None, None, None
+
+
+def compile_loops(training: bool) -> None:
+    """Run the loops on one word, so that a failure to compile or to cache shows before any real work."""
+    word = torch.zeros(1, 1, 5, dtype=torch.float32, device="cpu", requires_grad=training)
+    mask = torch.ones(1, 1, dtype=torch.bool, device="cpu")
+    states, _ = fused_recurrence(word, mask, word, mask, word[0], word[0, 0, :1], False)
+    if states.requires_grad:
+        states.sum().backward()
 
 
 def fused_recurrence(

@@ -101,7 +101,11 @@ class MaskedLSTM(nn.LSTM):
         """Read the concatenation of `parts`, each (batch, position, width)."""
         is_word = mask.T[:, :, None].to(parts[0].dtype)
         inputs = torch.cat([*(part.transpose(0, 1).to(is_word.dtype) for part in parts), is_word], dim=-1).mul_(is_word)
-        weights: list[Any] = [getattr(self, name) for name in self._flat_weights_names]
+        suffixes = ("", "_reverse") if self.bidirectional else ("",)
+        weights: list[Any] = [getattr(self, f"weight_{kind}_l0{end}") for end in suffixes for kind in ("ih", "hh")]
+        if inputs.dtype != weights[0].dtype:  # under autocast, which not every device applies to LSTMs
+            dtype = inputs.dtype if inputs.is_cpu else weights[0].dtype
+            inputs, weights = inputs.to(dtype), [weight.to(dtype) for weight in weights]
         if torch.is_grad_enabled() and not torch.jit.is_tracing():
             # One more input shuts the gates at padding. Through open ones, a gradient can grow there until it is NaN.
             inputs = torch.cat([inputs, 1 - is_word], -1)

@@ -1,6 +1,7 @@
 """The Match-LSTM recurrence in plain torch, and the choice between it and the fused kernel."""
 
 import functools
+import logging
 from collections.abc import Callable
 
 import torch
@@ -27,16 +28,20 @@ def match_recurrence(
     if torch.jit.is_tracing():  # a trace would unroll the loop at one length
         return torch.jit.script(plain_recurrence)(*inputs)
     on_cpu = recurrent.device.type == "cpu" and recurrent.dtype == torch.float32
-    fused = _fused_recurrence() if on_cpu else None
-    return (fused or plain_recurrence)(*inputs)
+    return (_fastest_recurrence(torch.is_grad_enabled()) if on_cpu else plain_recurrence)(*inputs)
 
 
 @functools.cache
-def _fused_recurrence() -> Callable[..., tuple[Tensor, Tensor]] | None:
+def _fastest_recurrence(training: bool) -> Callable[..., tuple[Tensor, Tensor]]:
     try:
-        from .cpu_match_kernel import fused_recurrence
-    except ImportError:
-        return None
+        from .cpu_match_kernel import compile_loops, fused_recurrence
+
+        compile_loops(training)
+    except Exception as error:  # from another release of numba or LLVM, or from a damaged or full cache
+        if not isinstance(error, ImportError):
+            reason = f"{type(error).__name__}: {error}".partition("\n")[0]
+            logging.getLogger(__name__).warning("Match-LSTM runs without its fused kernel, and is slower (%s).", reason)
+        return plain_recurrence
     return fused_recurrence
 
 

@@ -24,7 +24,6 @@ import pyarrow.parquet
 import yaml
 
 USER, TOKEN, READ_TOKEN = "tester", "hf_may_write", "hf_may_read"
-ROLES = {TOKEN: "write", READ_TOKEN: "read"}
 API = re.compile(
     r"/api/(?P<kind>model|dataset)s/(?P<name>[^/]+/[^/]+)(/(?P<action>[^/]+)/(?P<ref>[^/]+)/?(?P<path>.*))?"
 )
@@ -59,6 +58,7 @@ class LoopbackHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.home, self.url = home, f"http://127.0.0.1:{self.server_port}"
         self.models, self.datasets = {}, {}
+        self.tokens = {TOKEN: {"role": "write"}, READ_TOKEN: {"role": "read"}}
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -108,7 +108,7 @@ class LoopbackHub(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.role = ROLES.get(self.headers.get("Authorization", "").removeprefix("Bearer "))
+        self.grant = self.server.tokens.get(self.headers.get("Authorization", "").removeprefix("Bearer "))
         status, content, headers = self.answer(unquote(urlsplit(self.path).path), body)
         content = content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(status)
@@ -124,10 +124,10 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def answer(self, path, body):
-        if path in ("/api/whoami-v2", "/api/repos/create") and not self.role:
+        if path in ("/api/whoami-v2", "/api/repos/create") and not self.grant:
             return _error(401, "Invalid credentials")
         if path == "/api/whoami-v2":
-            return 200, {"name": USER, "auth": {"accessToken": {"role": self.role}}}, {}
+            return 200, {"name": USER, "auth": {"accessToken": self.grant}}, {}
         if path == "/api/repos/create":
             return self.create(json.loads(body))
         if path == "/api/validate-yaml":
@@ -135,7 +135,7 @@ class Handler(BaseHTTPRequestHandler):
         if not (found := API.fullmatch(path) or FILE.fullmatch(path)):
             return _error(404, "No such route")
         repo = (self.server.datasets if found["kind"] == "dataset" else self.server.models).get(found["name"])
-        if not repo or (repo.private and not self.role):
+        if not repo or (repo.private and not self.grant):
             return _error(404, "Repository not found", {"X-Error-Code": "RepoNotFound"})
         if found["action"] in ("preupload", "commit", "branch"):
             return self.write(repo, found, body)

@@ -17,6 +17,8 @@ SHARED = {
     "train_word_vectors": "unknown",
 }
 DROPOUT = {"dropout": 0.1, "inner_dropout": 0.1, "locked_dropout": True, "word_dropout": 0.05}
+# Without these, an option would change nothing.
+NEEDS = {"log_odds": {"no_answer": True}, "bottleneck": {"self_attention": True}}
 OPTIONS = {
     hf_mpcn.MPCNConfig: SHARED | {"share_encoder": False, "learned_affinity": True},
     hf_mpcn.MatchLSTMConfig: SHARED | {"share_encoder": True, "share_directions": True},
@@ -29,7 +31,7 @@ VARIANTS = {
         "paper": {},
         "everything": options | DROPOUT,
         "all_vectors": {"train_word_vectors": "all"},
-        **{name: {name: value} for name, value in options.items()},
+        **{name: {name: value} | NEEDS.get(name, {}) for name, value in options.items()},
     }.items()
 }
 MAIN_VARIANTS = [name for name in VARIANTS if name.endswith(("paper", "everything"))]

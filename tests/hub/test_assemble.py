@@ -1,7 +1,7 @@
 """Keeping a reader without its vectors, and making it whole again."""
 
 import gzip
-import json
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -13,25 +13,11 @@ from safetensors.torch import load_file
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
 
 import hf_mpcn
+from hf_mpcn.cli import main
 from hf_mpcn.hub import assemble, assembling, save_compact
 from hf_mpcn.scoring import score_predictions
 from tests.helpers.samples import ROWS, write_rows
-from tests.hub.test_cards import RUN, write_records
-
-RECORDS = {"README.md", "run.json", "trainer_state.json", "train_results.json", "eval_results.json"}
-
-
-def save_run(reader, folder, **changes):
-    for part in reader:
-        part.save_pretrained(folder)
-    write_records(folder, RUN | changes)
-    state = {"best_model_checkpoint": str(folder / "checkpoint-3"), "log_history": [{"step": 3, "loss": 2.5}]}
-    (folder / "trainer_state.json").write_text(json.dumps(state))
-    return folder
-
-
-def names(folder):
-    return {file.name for file in folder.iterdir()}
+from tests.helpers.saved_runs import RECORDS, names, save_run
 
 
 def assert_scores_are_the_cards(folder):
@@ -111,6 +97,23 @@ def test_the_runs_way_of_reading_its_vectors_is_kept(glove_file, dev, tmp_path):
     save_compact(save_run(reader, tmp_path / "run", max_words=30), tmp_path / "compact", dev)
     whole = assemble(tmp_path / "compact", glove_file, tmp_path / "whole")
     assert (whole / "tokenizer.json").read_bytes() == (tmp_path / "run/tokenizer.json").read_bytes()
+
+
+def test_a_failed_write_is_one_line(compact, glove_file, tmp_path, capsys):
+    resource = pytest.importorskip("resource")
+    words = "".join(f"w{number}{' 1' * 16}\n" for number in range(6000))
+    (tmp_path / "long.txt").write_text(glove_file.read_text() + words)
+    before, limits = names(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, limits[1]))
+    try:
+        status = main(
+            ["assemble", str(compact), "--glove", str(tmp_path / "long.txt"), "--output", f"{tmp_path}/whole"]
+        )
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert status == 1
+    assert re.fullmatch(r"error: Cannot write \S+whole: .*too large.*\n", capsys.readouterr().err)
+    assert names(tmp_path) == before
 
 
 def test_loading_the_bare_folder_names_assemble(compact):

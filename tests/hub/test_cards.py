@@ -6,33 +6,15 @@ import pytest
 from huggingface_hub import ModelCard
 
 from hf_mpcn.hub import write_card
-
-RUN = {
-    "recipe": "mpcn",
-    "flags": "--seed 3",
-    "base_model": None,
-    "vectors": "glove.6B.100d",
-    "train_data": "rajpurkar/squad",
-    "validation_data": "rajpurkar/squad",
-    "rows": {"train": 9000, "held_out": 400, "validation": 1200},
-    "hardware": "Some CPU (AVX2)",
-    "processes": 1,
-    "threads": 2,
-    "versions": {"torch": "2.13.0"},
-}
-TRAINING = {"train_runtime": 5400.0, "cpu_seconds": 9000.0, "epoch": 6.0}
-SCORES = {"eval_exact_match": 61.234, "eval_f1": 72.345678, "eval_total": 1200}
-
-
-def write_records(folder, run=RUN, scores=SCORES):
-    for name, content in {"run": run, "train_results": TRAINING, "eval_results": scores}.items():
-        (folder / f"{name}.json").write_text(json.dumps(content))
+from tests.helpers.saved_runs import RUN, SCORES, write_records
 
 
 @pytest.fixture
 def card_of(tmp_path):
     def card_of(scores=SCORES, notes="", config=None, **changes):
-        settings = {"model_type": "mpcn", "embedding_size": 100, "max_answer_len": 15} | (config or {})
+        settings = {"model_type": "mpcn", "embedding_size": 100, "max_answer_len": 15, "piece_len": 2048} | (
+            config or {}
+        )
         (tmp_path / "config.json").write_text(json.dumps(settings))
         write_records(tmp_path, RUN | changes, scores)
         write_card(tmp_path, notes)
@@ -109,3 +91,36 @@ def test_notes_add_prose_and_metadata(card_of):
     assert "scored_on" not in card.content
     with pytest.raises(ValueError, match="front matter"):
         card_of(notes="---\n[unclosed\n---\n")
+
+
+def test_a_section_of_the_notes_replaces_the_generated_one(card_of):
+    card = card_of(notes="## Use\n\nAsk it.")
+    assert card.text.count("## Use") == 1
+    assert "PATH_OR_HUB_ID" not in card.text
+
+
+@pytest.mark.parametrize(
+    ("after", "blend", "facts"),
+    [
+        ({"exact_match": 60, "f1": 75}, 0.5, ["| Before | 50.00 | 70.00 |", "| After | 60.00 | 75.00 |", "50% of"]),
+        ({"exact_match": 50, "f1": 70}, 0, ["gained nothing", "the starting ones, unchanged"]),
+        (None, 1, ["was not measured"]),
+    ],
+)
+def test_a_fine_tuned_model_is_set_beside_its_start(card_of, after, blend, facts):
+    tuning = {"held_out": 40, "before": after and {"exact_match": 50, "f1": 70}, "after": after, "blend": blend}
+    card = card_of(base_model="pretrained", base_is_bundled=True, skipped_rows=3, fine_tuning=tuning)
+    for fact in (*facts, "Start: the bundled reader", "3 bad rows"):
+        assert fact in card.text
+    assert ("gained nothing" in card.text) == (blend == 0)
+
+
+def test_a_transformer_is_not_described_as_a_reader(tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "roberta"}')
+    write_records(tmp_path, RUN | {"base_model": "tester/base", "vectors": None, "recipe": None})
+    write_card(tmp_path)
+    card = ModelCard.load(tmp_path / "README.md")
+    assert (card.data.base_model, card.data.language) == ("tester/base", None)
+    assert "A `roberta` model" in card.text
+    for untrue in ("recurrent", "word vectors", "trust_remote_code", "always picks", "English", "Apache"):
+        assert untrue not in card.text

@@ -1,6 +1,7 @@
 """`publish` and `run_squad.py`, with the real clients and a Hub on loopback."""
 
 import socket
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,9 @@ from transformers import BertConfig
 
 import hf_mpcn
 from hf_mpcn.hub import check_access, publish, save_compact
-from tests.helpers.loopback_hub import READ_TOKEN, TOKEN, LoopbackHub, Repo
+from tests.helpers.loopback_hub import READ_TOKEN, TOKEN, Repo
 from tests.helpers.samples import ROWS, write_rows
-from tests.hub.test_assemble import RECORDS, names, save_run
+from tests.helpers.saved_runs import RECORDS, names, save_run
 
 RUNS = """
 import json, os, runpy, sys
@@ -37,16 +38,6 @@ print(json.dumps({
     "failed": run("failed", *pushed, "--hub_model_id", "team/is-full", "--hub_private_repo", "false"),
 }))
 """
-
-
-@pytest.fixture
-def hub(tmp_path, monkeypatch):
-    with LoopbackHub(tmp_path) as hub:
-        monkeypatch.setattr(constants, "ENDPOINT", hub.url)
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(tmp_path / "token"))
-        monkeypatch.setenv("HF_TOKEN", TOKEN)
-        yield hub
 
 
 @pytest.fixture
@@ -78,7 +69,7 @@ def test_an_edited_card_and_an_existing_repos_visibility_are_kept(hub, run):
     publish(run, "tester/new", private=False)
     assert [repo.private for repo in hub.models.values()] == [False, True, False]
     assert hub.models["tester/open"].commits == ["next"]
-    assert hub.models["tester/open"].files["README.md"] == b"My own words."
+    assert hub.models["tester/open"].files["README.md"].startswith(b"My own words.\n\n## Credits and licences")
 
 
 def test_a_folder_without_records_or_without_code_is_published_whole(hub, run, tmp_path):
@@ -96,7 +87,7 @@ def test_what_is_not_a_whole_reader_makes_no_repo(hub, run, tmp_path):
     save_compact(run, tmp_path / "bare", write_rows(tmp_path / "dev.jsonl"))
     BertConfig().save_pretrained(tmp_path / "bert")
     (run / "tokenizer.json").unlink()
-    reasons = {"bare": "hf-mpcn assemble", "bert": "a bert model", "run": "no tokenizer", "absent": "neither a folder"}
+    reasons = {"bare": "hf-mpcn assemble", "bert": "Cannot load", "run": "no tokenizer", "absent": "neither a folder"}
     for name, message in reasons.items():
         with pytest.raises((OSError, ValueError), match=message):
             publish(tmp_path / name, "reader")
@@ -113,6 +104,31 @@ def test_a_token_that_cannot_write_is_found_beforehand(hub, run, monkeypatch):
     monkeypatch.delenv("HF_TOKEN")
     with pytest.raises(PermissionError, match="needs a Hub token"):
         publish(run, "reader")
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "right", "repo", "allowed"),
+    [
+        ("user", "tester", "repo.write", "reader", True),
+        ("org", "team", "repo.write", "Team/reader", True),
+        ("model", "tester/reader", "repo.write", "reader", True),
+        ("user", "tester", "repo.content.read", "reader", False),
+        ("user", "tester", "discussion.write", "reader", False),
+        ("user", "tester", "repo.write", "team/reader", False),
+        ("model", "tester/other", "repo.write", "reader", False),
+        ("dataset", "tester/reader", "repo.write", "reader", False),
+    ],
+)
+def test_a_fine_grained_token_must_cover_the_repo(hub, kind, name, right, repo, allowed):
+    scope = {"entity": {"type": kind, "name": name}, "permissions": [right]}
+    hub.tokens["hf_fine"] = {"role": "fineGrained", "fineGrained": {"scoped": [scope]}}
+    with nullcontext() if allowed else pytest.raises(PermissionError, match="may not write to"):
+        check_access(repo, "hf_fine")
+
+
+def test_the_retry_command_goes_to_the_same_branch(hub, run):
+    with pytest.raises(OSError, match="reader-full --revision next`"):
+        publish(run, "reader-full", revision="next")
 
 
 def test_without_a_network_training_may_start_and_an_upload_says_how_to_retry(hub, run, monkeypatch, caplog):

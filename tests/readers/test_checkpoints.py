@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer, pipeline
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
 
 import hf_mpcn
 from tests.helpers.variants import VARIANTS, build
@@ -111,42 +111,6 @@ def test_a_newer_format_is_refused_by_name(folder):
     (folder / "config.json").write_text(json.dumps(config | {"format_version": 3, "hidden_sizes": [1]}))
     with pytest.raises(ValueError, match=r"`format_version` is 3.*Upgrade"):
         AutoModelForQuestionAnswering.from_pretrained(folder)
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("hidden_size", 0),
-        ("hidden_size", 7.5),
-        ("hidden_size", True),
-        ("dropout", 1.0),
-        ("dropout", "0.1"),
-        ("exact_match", "no"),
-        ("train_word_vectors", True),
-        ("max_answer_len", -1),
-        ("piece_overlap", 5000),
-    ],
-)
-def test_an_impossible_value_is_refused_on_both_routes(reader, folder, name, value):
-    with pytest.raises(ValueError, match=name):
-        type(reader[0].config)(**{name: value})
-    with pytest.raises(ValueError, match=name):
-        AutoModelForQuestionAnswering.from_pretrained(folder, **{name: value})
-
-
-def test_configs_compare_by_our_fields_and_catch_typos(reader, folder):
-    config = type(reader[0].config)
-    assert config() == config() != config(exact_match=True)
-    assert not hasattr(AutoConfig.from_pretrained(folder), "custom_pipelines")
-    assert "question-answering" in json.loads((folder / "config.json").read_text())["custom_pipelines"]
-    with pytest.raises(ValueError, match="Did you mean `hidden_size`"):
-        config(hiden_size=3)
-
-
-@pytest.mark.parametrize(("log_odds", "version"), [(False, 1), (True, 2)])
-def test_a_checkpoint_is_saved_in_the_oldest_format_that_holds_it(folder, log_odds, version):
-    AutoConfig.from_pretrained(folder, log_odds=log_odds).save_pretrained(folder)
-    assert json.loads((folder / "config.json").read_text())["format_version"] == version
 
 
 @pytest.mark.parametrize(

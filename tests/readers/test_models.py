@@ -75,6 +75,17 @@ def test_each_trained_parameter_gets_a_gradient(name, glove_file):
             assert weight.grad.isfinite().all() and weight.grad.abs().max() > 1e-7, key
 
 
+@pytest.mark.parametrize("kind", ["mpcn", "match_lstm"])
+def test_no_two_variants_are_the_same_model(kind, glove_file):
+    """Or the suite would test one model under two names."""
+    seen = {}
+    for name in (name for name in VARIANTS if name.startswith(kind)):
+        model, tokenizer = build(name, glove_file)
+        output = logits(model(**labelled_batch(tokenizer, ROWS[:2])))
+        trained = model.num_parameters(only_trainable=True)
+        assert seen.setdefault((output.detach().numpy().tobytes(), trained), name) == name
+
+
 @every_variant
 def test_only_the_passage_and_an_enabled_cls_can_be_picked(name, glove_file):
     model, tokenizer = build(name, glove_file)
@@ -170,6 +181,23 @@ def test_other_devices_and_precisions_agree(name, device, precision, glove_file,
         loss = moved.train()(**batch).loss
     loss.backward()
     assert all(weight.grad.isfinite().all() for weight in moved.parameters() if weight.requires_grad)
+
+
+def test_off_the_cpu_an_lstm_gets_one_dtype_and_nothing_is_pooled(monkeypatch):
+    """The meta device stands in for one that has no autocast for LSTMs."""
+    dtypes, lstm = set(), torch.lstm
+
+    def spy(inputs, states, weights, *options):
+        dtypes.update(tensor.dtype for tensor in (inputs, *states, *weights))
+        return lstm(inputs, states, weights, *options)
+
+    monkeypatch.setattr(torch, "lstm", spy)
+    monkeypatch.delattr(torch.nn.functional, "max_pool2d")
+    with torch.device("meta"):
+        mask = torch.ones(1, 3, dtype=torch.bool)
+        states = MaskedLSTM(5, 2)([torch.ones(1, 3, 5, dtype=torch.bfloat16)], mask)
+        assert MultiPerspectiveMatching(2, 3)(states, states, mask)[0].shape == (1, 3, 9)
+    assert dtypes == {torch.float32}
 
 
 def test_words_are_compared_by_id_by_rarity_and_by_cosine(glove_file):
