@@ -3,6 +3,7 @@
 Enter these before the slow work: an output that cannot be written is then found at once.
 """
 
+import errno
 import os
 import secrets
 import shutil
@@ -24,7 +25,10 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise PermissionError(f"{path} is read-only. Choose another output.")
     temporary = _create_sibling(path, Path.touch)
     try:
-        yield temporary
+        if path.exists():  # a private file stays private
+            shutil.copymode(path, temporary)
+        with _naming(path):
+            yield temporary
         temporary.replace(path.resolve())
     finally:
         temporary.unlink(missing_ok=True)
@@ -38,12 +42,26 @@ def atomic_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise FileExistsError(f"{path} already exists and is not an empty folder. Remove it or choose another output.")
     temporary = _create_sibling(path, Path.mkdir)
     try:
-        yield temporary
+        with _naming(path):
+            yield temporary
         if path.exists():  # Windows does not rename onto an empty folder
             path.resolve().rmdir()
         temporary.rename(path.resolve())
     finally:
         shutil.rmtree(temporary, ignore_errors=True)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """The error of a full disk names no file, or the temporary one."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise OSError(
+            f"Cannot write {path}: {os.strerror(error.errno)}. Make room, or choose another output."
+        ) from error
 
 
 def _create_sibling(path: Path, create: Callable[[Path], None]) -> Path:

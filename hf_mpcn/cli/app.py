@@ -1,5 +1,6 @@
 """The list of commands, and the one place where a failure becomes a line and an exit status."""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -23,11 +24,13 @@ for command in (answer, predict, evaluate, report, assemble, publish, export):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit status. A user's mistake is one line on standard error."""
+    """Run a command and return its exit status. A failure is one line on standard error."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     try:
         with own_messages_only():
             return app(arguments or ["--help"], prog_name="hf-mpcn", standalone_mode=False) or 0
-    except (typer.TyperException, ValueError, OSError, ImportError) as error:
+    except Exception as error:  # a full disk or device surfaces as any library's own type
+        if os.environ.get("HF_MPCN_TRACEBACK"):
+            raise
         typer.echo(format_error(error), err=True)
         return getattr(error, "exit_code", 1)

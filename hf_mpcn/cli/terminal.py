@@ -41,6 +41,10 @@ def format_error(error: Exception) -> str:
         message = error.format_message()
     elif isinstance(error, OSError) and error.filename and error.strerror:
         message = f"{error.filename}: {error.strerror}."
+    elif isinstance(error, MemoryError) or re.search("out of memory|can't allocate|failed to allocate", message, re.I):
+        message = f"Out of memory. Use a smaller model, batch or text, or another --device. {message:.200}"
+    elif not isinstance(error, ValueError | OSError | ImportError):
+        message = f"{type(error).__name__}: {message:.400} (HF_MPCN_TRACEBACK=1 shows where.)"
     return f"error: {printable(message).strip()}"
 
 

@@ -54,6 +54,10 @@ def json_values(path: StrPath) -> list[tuple[int, Any]]:
             value, end = _JSON.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise ValueError(f"{path}, line {error.lineno}, column {error.colno}: not JSON ({error.msg}).") from None
+        except RecursionError:
+            raise ValueError(
+                f"{path}, line {line}: the JSON is nested too deeply to be questions or answers."
+            ) from None
         values.append((line, value))
     return values
 

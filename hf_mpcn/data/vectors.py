@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .files import StrPath, decode, open_bytes
+from .files import StrPath, check_decoded, open_bytes
 
 STANFORD_REPO = "stanfordnlp/glove"
 STANFORD_ARCHIVES = {
@@ -70,8 +70,14 @@ def _find(name_or_file: StrPath) -> StrPath:
 def _lines(file: IO[bytes], path: StrPath) -> Iterator[_Line]:
     for number, line in enumerate(chain.from_iterable(map(bytes.splitlines, file)), 1):  # a lone CR ends one too
         # Only ASCII spaces separate: U+00A0 and U+0085 can be words, or parts of them.
-        if text := decode(line, path, number).replace("\t", " ").strip(" "):
+        if text := _decoded(line, path, number).replace("\t", " ").strip(" "):
             yield number, text
+
+
+def _decoded(line: bytes, path: StrPath, number: int) -> str:
+    text = line.decode("utf-8-sig", "surrogateescape")
+    check_decoded(text, f"{path}, line {number}", None)
+    return text
 
 
 def _find_width(lines: Iterator[_Line], path: StrPath) -> tuple[int, Iterator[_Line]]:

@@ -1,10 +1,14 @@
+import errno
 import json
 import os
+import subprocess
 import sys
 from unittest.mock import Mock
 
 import pytest
+import torch
 import transformers
+from safetensors import SafetensorError
 
 from hf_mpcn.atomic import atomic_file, atomic_folder
 from hf_mpcn.extras import require_extra
@@ -128,9 +132,51 @@ def test_thin_commands_pass_their_arguments_on(run, monkeypatch):
     assert list(map(str, module.export_onnx.call_args.args)) == ["reader", "out"]
     for flags, private in [([], True), (["--public"], False)]:
         assert run("publish", "reader", "owner/name", *flags).out == "URL\n"
-        module.publish.assert_called_with("reader", "owner/name", private=private)
+        module.publish.assert_called_with("reader", "owner/name", private=private, revision=None)
 
 
 def test_no_arguments_show_the_help(run):
     result = run()
     assert result.status == 0 and "evaluate" in result.out
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (SafetensorError("Error while serializing: I/O error: No space left on device"), "No space left"),
+        (torch.OutOfMemoryError("CUDA out of memory.\nTried to allocate 2 GiB."), "Out of memory. Use a smaller"),
+        (MemoryError(), "Out of memory"),
+        (OSError(errno.ENOSPC, "full"), "Cannot write out.json: No space left"),
+        (KeyError("odd"), "KeyError: 'odd'"),
+    ],
+)
+def test_any_failure_is_one_line_and_writes_nothing(run, tmp_path, monkeypatch, error, words):
+    use_model(monkeypatch, Mock(side_effect=error))
+    assert_refused(run("predict", "rows.jsonl", "--output", "out.json"), words)
+    assert [path.name for path in tmp_path.iterdir()] == ["rows.jsonl"]
+    monkeypatch.setenv("HF_MPCN_TRACEBACK", "1")
+    with pytest.raises(type(error)):
+        run("evaluate", "rows.jsonl")
+
+
+def test_deeply_nested_json_is_one_line(run, tmp_path):
+    (tmp_path / "deep.json").write_text("[" * 50_000 + "]" * 50_000)
+    assert_refused(run("evaluate", "deep.json"), "nested too deeply")
+    assert_refused(run("evaluate", "rows.jsonl", "--predictions", "deep.json"), "nested too deeply")
+
+
+def test_a_replaced_output_keeps_its_permissions(tmp_path):
+    (tmp_path / "private").touch(0o600)
+    mode = (tmp_path / "private").stat().st_mode
+    with atomic_file(tmp_path / "private") as file:
+        file.write_text("x")
+    assert (tmp_path / "private").stat().st_mode == mode
+
+
+def test_help_and_a_mistyped_flag_import_no_heavy_library():
+    script = (
+        "import sys; from hf_mpcn.cli import main; main(['--help']); main(['predict', '--outpt']); "
+        "print(sorted({'torch', 'transformers', 'numpy', 'pyarrow', 'huggingface_hub', 'tqdm'} & set(sys.modules)))"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert result.stdout.splitlines()[-1] == "[]"
