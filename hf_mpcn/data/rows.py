@@ -1,4 +1,4 @@
-"""The one reader of questions, passages and answers, behind training and the commands."""
+"""The one loader of questions, passages and answers, behind training and the commands."""
 
 import logging
 from collections.abc import Iterable

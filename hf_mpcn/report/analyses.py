@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..data.rows import GoldAnswer, Row
 from ..readers.pipeline_spans import Prediction
-from ..scoring import score_answer, score_predictions
+from ..scoring import score_answer, score_rows
 from .groups import GROUPINGS, Group, word_count
 
 MARGIN = 240  # characters of a passage that are shown on each side of a marked span
@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
     f1: float
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """A stretch of a passage, and the spans that cover it."""
 
     text: str
@@ -32,7 +32,7 @@ class Piece(NamedTuple):
 
 
 def judge(row: Row, answer: Prediction) -> Outcome:
-    return Outcome(row, answer, *score_answer(answer["answer"], _gold_texts(row)))
+    return Outcome(row, answer, *score_answer(answer["answer"], [gold.text for gold in row.answers]))
 
 
 def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -85,18 +85,18 @@ def closest_gold(outcome: Outcome) -> GoldAnswer | None:
     return max(outcome.row.answers, key=lambda gold: score_answer(predicted, [gold.text]), default=None)
 
 
-def marked_passage(outcome: Outcome) -> list[Piece]:
+def marked_passage(outcome: Outcome) -> list[Segment]:
     """The passage, cut wherever the gold or the predicted span begins or ends. Long unmarked text is shortened."""
     context, gold = outcome.row.context, closest_gold(outcome)
     right = range(gold.start, gold.start + len(gold.text)) if gold else range(0)
     predicted = range(outcome.answer["start"], outcome.answer["end"])
-    pieces = []
+    segments = []
     for start, end in pairwise(sorted({0, right.start, right.stop, predicted.start, predicted.stop, len(context)})):
         text = context[start:end]
         if start not in right and start not in predicted:
             text = _shortened(text, keep_head=start > 0, keep_tail=end < len(context))
-        pieces.append(Piece(text, start in right, start in predicted))
-    return pieces
+        segments.append(Segment(text, start in right, start in predicted))
+    return segments
 
 
 def _shortened(text: str, keep_head: bool, keep_tail: bool) -> str:
@@ -115,13 +115,8 @@ def _boundary_hits(outcome: Outcome) -> tuple[bool, bool, bool]:
     return any(hit[0] for hit in hits), any(hit[1] for hit in hits), any(map(all, hits))
 
 
-def _gold_texts(row: Row) -> list[str]:
-    return [gold.text for gold in row.answers]
-
-
 def _scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    predictions = {outcome.row.id: outcome.answer["answer"] for outcome in outcomes}
-    return score_predictions(predictions, {outcome.row.id: _gold_texts(outcome.row) for outcome in outcomes})
+    return score_rows([outcome.row for outcome in outcomes], [outcome.answer["answer"] for outcome in outcomes])
 
 
 def _statistics(counts: Sequence[int]) -> dict[str, float]:

@@ -37,7 +37,7 @@ def attention_examples(pipeline: QuestionAnsweringPipeline, outcomes: Sequence[O
 
 
 def read_attention(pipeline: QuestionAnsweringPipeline, outcome: Outcome) -> Attention:
-    """The maps of the piece that holds the answer, cut to the tokens around it."""
+    """The maps of the window that holds the answer, cut to the tokens around it."""
     model, context = pipeline.model, outcome.row.context
     tokenizer: Any = pipeline.tokenizer
     encoder = WindowEncoder(model.config, tokenizer)

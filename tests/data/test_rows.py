@@ -1,4 +1,4 @@
-"""The reader of questions, passages and answers, in every format."""
+"""The loader of questions, passages and answers, in every format."""
 
 import csv
 import gzip

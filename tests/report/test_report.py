@@ -82,9 +82,9 @@ def test_worst_errors_are_the_surest_of_the_lowest():
 
 
 def test_overlapping_spans_are_both_marked_and_long_text_is_shortened():
-    pieces = marked_passage(outcome("Where?", ["old orchard"], "orchard in", context="far " * 500 + CONTEXT))
-    assert pieces[1:-1] == [("old ", True, False), ("orchard", True, True), (" in", False, True)]
-    assert pieces[0].text.startswith(" […] far") and pieces[0].text.endswith("visit the ")
+    segments = marked_passage(outcome("Where?", ["old orchard"], "orchard in", context="far " * 500 + CONTEXT))
+    assert segments[1:-1] == [("old ", True, False), ("orchard", True, True), (" in", False, True)]
+    assert segments[0].text.startswith(" […] far") and segments[0].text.endswith("visit the ")
 
 
 def test_training_curves(tmp_path, caplog):
