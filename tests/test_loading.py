@@ -32,7 +32,8 @@ def test_an_adapter_is_merged_into_its_base(adapt, tmp_path):
     adapted = adapt("QUESTION_ANS")
     model, tokenizer = load_checkpoint(tmp_path / "adapter")
     inputs = tokenizer("who left ?", "Mia saw Tom .", return_tensors="pt")
-    torch.testing.assert_close(model(**inputs).start_logits, adapted(**inputs).start_logits, atol=1e-4, rtol=1e-4)
+    expected = adapted.base_model(**inputs).start_logits  # the outer wrapper drops token_type_ids
+    torch.testing.assert_close(model(**inputs).start_logits, expected, atol=1e-4, rtol=1e-4)
     assert not model.training and all(weights.requires_grad for weights in model.parameters())
 
 
