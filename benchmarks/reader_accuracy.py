@@ -25,7 +25,7 @@ Articles = dict[str, list[str]]  # each title's paragraphs, in order
 GREETING = (  # 70 of the bundled reader's tokens
     "Hello everyone, and good morning to you all. I hope that your week is going well so far. I am new here, and I "
     "have been reading through this page for some time, but I could not find what I was looking for. Sorry if this has "
-    "been asked before, and thank you very much in advance for any help. "
+    "been asked before, and thank you very much in advance for any help with it. "
 )
 SCORE_BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
