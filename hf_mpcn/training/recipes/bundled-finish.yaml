@@ -2,7 +2,7 @@
 arguments:
   mismatched_share: 0.6
   hard_mismatches: true
-  max_empty_pieces: 100 # all
+  max_empty_windows: null
   no_answer_shift: -2.0
   teacher: deepset/tinyroberta-squad2
   max_steps: 1000

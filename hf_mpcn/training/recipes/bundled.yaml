@@ -25,7 +25,7 @@ arguments:
   word_pieces: true
   joined_share: 0.05
   mismatched_share: 0.15
-  max_empty_pieces: 100 # all
+  max_empty_windows: null
   teacher: deepset/tinyroberta-squad2
   num_train_epochs: 16
   cropped_share: 0.875

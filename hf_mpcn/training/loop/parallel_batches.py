@@ -5,64 +5,35 @@ its batch, and is done with its backward pass before the next begins, so memory 
 """
 
 import functools
-from types import MethodType
 from typing import Any
 
 import torch
 from torch import Tensor
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
 
-from ..readers.cpu_threads import core_count, run_on_cores
-from ..readers.layers import dropout_generator
-from ..readers.modeling_reader import ReaderForQuestionAnswering
-from .distillation import Distillation
+from ...readers.cpu_threads import core_count, run_on_cores
+from ...readers.layers import dropout_generator
+from ..internals import Forward
 
 PART_TOKENS = 10_000  # about 1 GB of activations; smaller parts are slower
 FEWEST_ROWS = 4  # a smaller part is not worth a core
 
 
-def parallelize_batches(model: ReaderForQuestionAnswering, distillation: Distillation | None = None) -> None:
-    """Make the model read a Trainer's labelled batches in parts. While it trains, it then returns the loss alone.
-
-    With `distillation`, a batch's `teacher_logits` add to its loss, on any device.
-    """
-    model.distillation = distillation  # type: ignore[assignment]
-    model.forward = MethodType(_forward, model)  # type: ignore[method-assign]
+def parallelize_batches(forward: Forward, model: torch.nn.Module) -> Forward:
+    """A `forward` that reads a reader's labelled CPU batches in parts. While it trains, it returns the loss alone."""
+    return lambda **batch: _in_parts(forward, model, batch) if batch["input_ids"].is_cpu else forward(**batch)
 
 
-def _forward(
-    model: Any,
-    input_ids: Tensor,
-    attention_mask: Tensor | None = None,
-    token_type_ids: Tensor | None = None,
-    start_positions: Tensor | None = None,
-    end_positions: Tensor | None = None,
-    output_attentions: bool | None = None,
-    return_dict: bool | None = None,
-    teacher_logits: Tensor | None = None,
-) -> Any:
-    plain: Any = functools.partial(type(model).forward, model)
-    batch: tuple[Any, ...] = (input_ids, attention_mask, token_type_ids, start_positions, end_positions)
-    if output_attentions or return_dict is False or any(tensor is None for tensor in batch):
-        return plain(*batch, output_attentions=output_attentions, return_dict=return_dict)
-
-    def forward(rows: Tensor | slice) -> Any:
-        output = plain(*(tensor[rows] for tensor in batch), return_dict=True)
-        if teacher_logits is not None:
-            output.loss += model.distillation.loss(output.start_logits, output.end_logits, teacher_logits[rows])
-        return output
-
-    if not input_ids.is_cpu:
-        return forward(slice(None))
-    parts = _parts((batch[1] * batch[2]).sum(1))
+def _in_parts(forward: Forward, model: torch.nn.Module, batch: dict[str, Tensor]) -> Any:
+    parts = _parts((batch["attention_mask"] * batch["token_type_ids"]).sum(1))
     weights = [weight for weight in model.parameters() if weight.requires_grad and torch.is_grad_enabled()]
     seeds = torch.randint(1 << 62, (len(parts),)).tolist() if model.training else [0] * len(parts)
 
     def read(index: int) -> tuple[Any, Tensor, tuple[Tensor, ...]]:
         seeded = dropout_generator.set(torch.Generator().manual_seed(seeds[index]))  # threads would race for torch's
-        output = forward(parts[index])
+        output = forward(**{name: tensor[parts[index]] for name, tensor in batch.items()}, return_dict=True)
         dropout_generator.reset(seeded)
-        loss = output.loss * len(parts[index]) / len(input_ids)
+        loss = output.loss * len(parts[index]) / len(batch["input_ids"])
         with torch.autocast("cpu", enabled=False):
             return output, loss.detach(), torch.autograd.grad(loss, weights) if weights else ()
 

@@ -9,13 +9,11 @@ from typing import Any
 
 from transformers import Trainer, TrainingArguments
 
-from ..hub import check_access, publish, write_card
-from ..hub.folders import CARD, CONFIG, EVAL_RESULTS, RECORD, STATE, TRAIN_RESULTS, WEIGHTS, read_json, write_json
-from ..readers.modeling_reader import ReaderForQuestionAnswering
-from .arguments import RunArguments
-from .record import describe_run, describe_validation
-from .resuming import checkpoints_in, identity, is_whole
-from .splits import Splits
+from ...hub import check_access, publish, write_card
+from ...hub.folders import CARD, CONFIG, EVAL_RESULTS, RECORD, STATE, TRAIN_RESULTS, WEIGHTS, read_json, write_json
+from ..settings.arguments import RunArguments
+from .record import describe_validation
+from .resuming import checkpoints_in, is_whole
 
 logger = logging.getLogger(__name__)
 
@@ -43,9 +41,8 @@ class OutputFolder:
         if not run.overwrite_output_dir and (held := self._at_risk()):
             raise FileExistsError(f"{self.path} holds {held}. To go on, {_WAYS_OUT}")
 
-    def start(self, model: ReaderForQuestionAnswering, splits: Splits) -> str | None:
+    def start(self, record: dict[str, Any]) -> str | None:
         """The checkpoint to resume from: the one asked for, or the last whole one that this same run left."""
-        record = describe_run(self.run, self.args, splits) | {"identity": identity(self.run, self.args, model, splits)}
         asked, found = self.args.resume_from_checkpoint, checkpoints_in(self.path)
         if asked and asked.lower() != "true":
             whole, found = list(filter(is_whole, [Path(asked)])), []

@@ -1,13 +1,13 @@
 """Set a process up for training on a CPU, and end it cleanly."""
 
-import contextlib
 import ctypes
 import gc
 import os
 import platform
-from pathlib import Path
 
 import torch
+
+from ...readers.cpu_cores import usable_cores
 
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
 
@@ -15,8 +15,8 @@ _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
 def use_cores(threads: int | None = None) -> None:
     """Give torch `threads`, or this process's share of the cores, though `accelerate launch` asks for one thread."""
     asked = os.environ.get("OMP_NUM_THREADS", "1")
-    share = int(asked) if asked.isdigit() and int(asked) > 1 else _cores() // int(os.getenv("LOCAL_WORLD_SIZE", "1"))
-    torch.set_num_threads(threads or max(1, share))
+    share = usable_cores() // int(os.getenv("LOCAL_WORLD_SIZE", "1"))
+    torch.set_num_threads(threads or (int(asked) if asked.isdigit() and int(asked) > 1 else max(1, share)))
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "6144")  # an epoch's shapes overflow the usual 1,024
     if platform.libc_ver()[0] == "glibc":  # by default it returns large blocks, and each step faults them in again
         mallopt = ctypes.CDLL(None).mallopt
@@ -34,11 +34,3 @@ def leave_process_group() -> None:
     if torch.distributed.is_available() and torch.distributed.is_initialized():
         gc.collect()
         torch.distributed.destroy_process_group()
-
-
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with contextlib.suppress(OSError, ValueError):  # a container's quota, if there is one
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        cores = min(cores, -(-quota // period))
-    return cores

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from transformers import EvalPrediction, Trainer
 
-from ..data.rows import Row
-from ..readers.pipeline_spans import SpanOptions, find_answers
-from ..scoring import score_predictions
-from .features import Features, labelled
+from ...data.rows import Row
+from ...readers.pipeline_spans import SpanOptions, find_answers
+from ...scoring import score_rows
+from ..inputs.features import Features, labelled
+from ..internals import end_mixed_precision
 
 
 class Evaluation:
@@ -35,14 +36,12 @@ class Evaluation:
         found = find_answers(self.examples, (logits[key] for key in self.keys), self.options)
         texts = [answers[0]["answer"] if answers else "" for answers in found]
         self.predictions = {row.id: text for row, text in zip(self.rows, texts, strict=True)}
-        golds = {row.id: [answer.text for answer in row.answers] for row in self.rows}
-        return score_predictions(self.predictions, golds)
+        return score_rows(self.rows, texts)
 
     def score(self, trainer: Trainer) -> dict[str, float]:
         """Score the trainer's reader as the pipeline will run it, which is without mixed precision."""
         trainer.compute_metrics = self
-        trainer.accelerator.native_amp = False
-        trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+        end_mixed_precision(trainer)
         metrics = trainer.predict(self.dataset, metric_key_prefix="eval").metrics  # type: ignore[arg-type]
         return {**(metrics or {}), "eval_samples": len(self.rows)}
 

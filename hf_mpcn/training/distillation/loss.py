@@ -1,16 +1,28 @@
 """The loss that draws a reader towards its teacher (Hinton, Vinyals and Dean, 2015)."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from ..readers.layers import MASKED
+from ...readers.layers import MASKED
+from ..internals import Forward
 
 
 class Distillation(NamedTuple):
     weight: float  # beside the gold labels' 1
     temperature: float
+
+    def added_to(self, forward: Forward) -> Forward:
+        """A `forward` that also takes a batch's `teacher_logits`, and adds their loss to the gold labels'."""
+
+        def taught(teacher_logits: Tensor | None = None, **batch: Any) -> Any:
+            output = forward(**batch)
+            if teacher_logits is not None:
+                output.loss += self.loss(output.start_logits, output.end_logits, teacher_logits)
+            return output
+
+        return taught
 
     def loss(self, start_logits: Tensor, end_logits: Tensor, teacher_logits: Tensor) -> Tensor:
         """The start and end divergences added, then averaged over the rows. A row that is all MASKED adds 0.

@@ -10,6 +10,7 @@ import torch
 from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import HfArg
 
+from ..internals import use_one_gpu
 from .recipe import NAMES, read_recipe
 
 DEFAULTS = {
@@ -29,17 +30,19 @@ FIXED: dict[str, Any] = {
     "batch_eval_metrics": False,
     "bf16_full_eval": False,
     "fp16_full_eval": False,
+    "remove_unused_columns": False,
 }
 REFUSED = {
     "do_predict": "Run `hf-mpcn predict` on the trained reader.",
     "prediction_loss_only": "The script scores answers.",
     "label_smoothing_factor": "The Trainer smooths only class labels.",
 }
+UNSET = ("optim", "eval_strategy", "save_strategy", "save_steps", "load_best_model_at_end")  # derived from others
 METRICS = ("f1", "exact_match", "loss")
 
 
-def _flag(default: Any, text: str) -> Any:
-    return HfArg(default=default, help=text)
+def _flag(default: Any, text: str, *aliases: str) -> Any:
+    return HfArg(default=default, help=text, aliases=list(aliases))
 
 
 @dataclass
@@ -62,15 +65,13 @@ class RunArguments:
     max_train_passage_len: int | None = _flag(None, "Drop training rows whose passage has more tokens.")
     max_train_question_len: int | None = _flag(None, "Drop training rows whose question has more tokens.")
     cut_long_questions: bool = _flag(False, "Cut those questions short instead.")
-    max_empty_pieces: int = _flag(1, "Of a long passage's pieces that lack the answer, train on this many.")
+    max_empty_windows: int | None = _flag(1, "Train on this many windows that lack the answer.", "--max_empty_pieces")
     joined_share: float = _flag(0.0, "Set this share of training passages among their neighbours.")
     mismatched_share: float = _flag(0.0, "Also ask this share of training questions of a passage with no answer.")
     hard_mismatches: bool = _flag(False, "Choose that passage by the words that it shares with the question.")
     no_answer_shift: float = _flag(0.0, "After training, add this to the no-answer logits. Below 0 abstains less.")
-    cropped_share: float = _flag(
-        0.0, "In this share of the epochs, the first, cut each passage down around its answer."
-    )
-    crop_len: int = _flag(64, "The tokens of a passage that such a cut keeps.")
+    cropped_share: float = _flag(0.0, "In this first share of the epochs, crop each passage around its answer.")
+    crop_len: int = _flag(64, "The tokens of a passage that a crop keeps.")
 
     teacher: str | None = _flag(None, "Also learn from the logits of this extractive model: a Hub name or a folder.")
     teacher_weight: float = _flag(1.0, "How much its labels count, beside the gold labels' 1.")
@@ -83,7 +84,6 @@ class RunArguments:
 
     flags: list[str] = field(default_factory=list, init=False)  # as they were typed
     publish: bool = field(default=False, init=False)  # --push_to_hub
-    taught_by: str | None = field(default=None, init=False)  # a digest of the teacher, once it is loaded
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -104,12 +104,10 @@ class RunArguments:
 def parse_arguments(flags: Sequence[str] | None = None) -> tuple[RunArguments, TrainingArguments]:
     flags = list(sys.argv[1:] if flags is None else flags)
     parser = HfArgumentParser([RunArguments, TrainingArguments])  # type: ignore[list-item]
-    parser.set_defaults(
-        optim=None, eval_strategy=None, save_strategy=None, save_steps=None, load_best_model_at_end=None
-    )
+    parser.set_defaults(**dict.fromkeys(UNSET))
     typed = parser.parse_args(flags)
     recipe = typed.recipe or ("fine-tune" if typed.model_name_or_path else "mpcn")
-    arguments = read_recipe(recipe).arguments
+    arguments = {name.replace("_pieces", "_windows"): value for name, value in read_recipe(recipe).arguments.items()}
     if unknown := sorted(arguments.keys() - vars(typed).keys()):
         raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
     yields_to_optim = {"muon": False} if typed.optim else {}
@@ -148,8 +146,8 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
     values["dataloader_drop_last"] &= trains
     args = TrainingArguments(**values | FIXED)
     args.do_train, args.do_eval = trains, evaluates
-    args.load_best_model_at_end = keeps_best  # `RunKeeper` saves at each evaluation, so the strategies may differ
-    args._n_gpu = min(args.n_gpu, 1)  # DataParallel's copies would all call the first one's `parallelize_batches`
+    args.load_best_model_at_end = keeps_best  # with `SaveEachEvaluation`, the strategies may differ
+    use_one_gpu(args)
     if args.world_size != int(os.environ.get("WORLD_SIZE", 1)):
         raise ValueError(f"{os.environ['WORLD_SIZE']} processes were launched, but {args.world_size} connected.")
     return args

@@ -1,22 +1,21 @@
 """The reader that a run starts from."""
 
-import difflib
 from typing import Any
 
 import yaml
 from transformers import CONFIG_MAPPING, PreTrainedTokenizerBase
 
-from ..glove import from_glove
-from ..loading import load_reader
-from ..readers.configuration_reader import ReaderConfig
-from ..readers.modeling_reader import ReaderForQuestionAnswering
+from ...glove import from_glove
+from ...loading import load_reader
+from ...readers.configuration_reader import ReaderConfig
+from ...readers.modeling_reader import ReaderForQuestionAnswering
 from .arguments import RunArguments
 from .recipe import read_recipe
 
 _CAN_GROW = ("no_answer.", "unknown_vector")  # the parts that a trained reader can gain
 
 
-def starting_reader(run: RunArguments) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
+def starting_model(run: RunArguments) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
     """The checkpoint in `--model_name_or_path`, or else the recipe's reader, new, on the vectors in `--glove`."""
     overrides = _parse_overrides(run.config_overrides)
     if run.version_2_with_negative or run.mismatched_share or run.no_answer_shift:
@@ -35,31 +34,22 @@ def shift_no_answer(model: ReaderForQuestionAnswering, shift: float) -> None:
 
 def recipe_config(name_or_file: str, **overrides: Any) -> ReaderConfig:
     recipe = read_recipe(name_or_file)
-    if recipe.model_type not in CONFIG_MAPPING or not issubclass(
-        kind := CONFIG_MAPPING[recipe.model_type], ReaderConfig
-    ):
+    kind = CONFIG_MAPPING[recipe.model_type] if recipe.model_type in CONFIG_MAPPING else object  # noqa: SIM401
+    if not issubclass(kind, ReaderConfig):
         raise ValueError(f"Recipe {name_or_file}: `model_type` is {recipe.model_type}, not a reader such as mpcn.")
-    _check_fields(kind, recipe.config | overrides)
-    return kind(**recipe.config | overrides)
+    return kind().with_fields(**recipe.config | overrides)
 
 
 def _trained_reader(source: str, overrides: dict[str, Any]) -> tuple[Any, Any]:
     trained, tokenizer = load_reader(source)
     if not overrides:
         return trained, tokenizer
-    _check_fields(type(trained.config), overrides)
-    model = type(trained)(type(trained.config)(**trained.config.to_dict() | overrides))
+    model = type(trained)(trained.config.with_fields(**overrides))
     old, new = ({name: tensor.shape for name, tensor in each.state_dict().items()} for each in (trained, model))
     if unfit := [name for name in old | new if old.get(name) != new.get(name) and not name.startswith(_CAN_GROW)]:
         raise ValueError(f"With {', '.join(overrides)} changed, the weights of {source} do not fit ({unfit[0]}).")
     model.load_state_dict(trained.state_dict(), strict=False)
     return model, tokenizer
-
-
-def _check_fields(kind: type[ReaderConfig], settings: dict[str, Any]) -> None:
-    if unknown := sorted(settings.keys() - kind.field_types().keys()):
-        meant = difflib.get_close_matches(unknown[0], kind.field_types(), n=1, cutoff=0)[0]
-        raise ValueError(f"{kind.__name__} has no config field `{unknown[0]}`. The nearest is `{meant}`.")
 
 
 def _parse_overrides(text: str) -> dict[str, Any]:

@@ -5,9 +5,9 @@ import random
 from typing import Any
 
 import torch
-from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
+from transformers import TrainerCallback, TrainerState, TrainingArguments
 
-from .callbacks import length_sampler
+from ..internals import length_sampler
 from .features import Feature
 
 WHOLE = -1
@@ -20,9 +20,7 @@ class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
         self.features, self.share, self.length, self.seed = features, share, length, seed
         self.epoch = torch.tensor(WHOLE).share_memory_()  # so that loader processes see it change
 
-    def on_epoch_begin(
-        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **given: Any
-    ) -> None:
+    def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, *_: Any, **given: Any) -> None:
         epoch = int(state.epoch or 0)
         # Rounded down, so that any share below 1 ends on whole passages, and a run of one epoch has no others.
         self.epoch.fill_(epoch if epoch + 1 <= self.share * state.num_train_epochs else WHOLE)
@@ -39,7 +37,7 @@ class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
         return crop(self.features[index], self.length, random.Random(f"{self.seed} {epoch} {index}"))
 
 
-def crop(feature: Feature, length: int, chance: random.Random) -> Feature:
+def crop(feature: Feature, length: int, rng: random.Random) -> Feature:
     """`length` passage tokens, with the answer at least a quarter of that from each cut where there is room."""
     window = feature["input_ids"]
     first, last = feature["start_positions"] - window.position, feature["end_positions"] - window.position
@@ -47,10 +45,10 @@ def crop(feature: Feature, length: int, chance: random.Random) -> Feature:
     if spare <= 0 or last - first >= length:
         return feature
     if first < 0:  # it points at [CLS]
-        cut, shift = chance.randint(0, spare), 0
+        cut, shift = rng.randint(0, spare), 0
     else:
         margin = min(length // 4, (length - 1 - last + first) // 2)
-        cut = shift = min(max(chance.randint(last + 1 + margin - length, first - margin), 0), spare)
+        cut = shift = min(max(rng.randint(last + 1 + margin - length, first - margin), 0), spare)
     kept = slice(cut, cut + length)
     return {
         "input_ids": dataclasses.replace(window, tokens=window.tokens[kept], first=window.first + cut),

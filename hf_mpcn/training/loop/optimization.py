@@ -8,15 +8,15 @@ from torch import Tensor
 from torch.optim.lr_scheduler import LambdaLR
 from transformers import SchedulerType, Trainer
 
-from ..readers.cpu_threads import run_on_cores
-from .arguments import RunArguments
+from ...readers.cpu_threads import run_on_cores
+from ..internals import divide_loss_once
 
 
-def set_optimizer(trainer: Trainer, run: RunArguments) -> None:
+def set_optimizer(trainer: Trainer, muon: bool, epoch_decay: float) -> None:
     """Apply `--muon` and `--epoch_decay`. With neither, the Trainer makes its own optimiser and schedule."""
     args = trainer.args
-    trainer.accelerator.gradient_accumulation_steps = 1  # the Trainer divides the loss; 5.2 has this divide it too
-    if run.muon:
+    divide_loss_once(trainer)
+    if muon:
         trainer.optimizer = Muon(
             trainer.model,  # type: ignore[arg-type]
             lr=args.learning_rate,
@@ -24,9 +24,9 @@ def set_optimizer(trainer: Trainer, run: RunArguments) -> None:
             eps=args.adam_epsilon,
             weight_decay=args.weight_decay,
         )
-    if run.epoch_decay != 1 and args.lr_scheduler_type == SchedulerType.CONSTANT:
+    if epoch_decay != 1 and args.lr_scheduler_type == SchedulerType.CONSTANT:
         steps = math.ceil(len(trainer.get_train_dataloader()) / args.gradient_accumulation_steps)
-        trainer.lr_scheduler = LambdaLR(trainer.create_optimizer(), lambda step: run.epoch_decay ** (step // steps))
+        trainer.lr_scheduler = LambdaLR(trainer.create_optimizer(), lambda step: epoch_decay ** (step // steps))
 
 
 class Muon(torch.optim.AdamW):

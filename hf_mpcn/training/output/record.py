@@ -11,8 +11,8 @@ import torch
 import transformers
 from transformers import TrainingArguments
 
-from .arguments import RunArguments
-from .splits import Splits
+from ..inputs.splits import Splits
+from ..settings.arguments import RunArguments
 
 _PRIVATE_FLAGS = ("--hub", "--push", "--output", "--overwrite", "--resume")
 

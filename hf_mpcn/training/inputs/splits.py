@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from transformers import TrainingArguments
 
-from ..data.rows import Row, load_rows, read_rows
-from .arguments import RunArguments
+from ...data.rows import Row, load_rows, read_rows
+from ..settings.arguments import RunArguments
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ import random
 import re
 from collections import defaultdict
 
-from ..data.rows import GoldAnswer, Row
+from ...data.rows import GoldAnswer, Row
 
 MOST_NEIGHBOURS = 5
 MOST_HOLDERS = 200  # a word in more passages says little, and would make rows without titles take quadratic time
@@ -18,14 +18,14 @@ def augment(rows: list[Row], joined_share: float, mismatched_share: float, seed:
         articles[row.title].setdefault(row.context, len(articles[row.title]))
     passages = {title: list(places) for title, places in articles.items()}
     holders = {title: _holders(article) for title, article in passages.items() if hard}
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     kept, added = [], []
     for row in rows:
         article, place = passages[row.title], articles[row.title][row.context]
         # A neighbour might answer a question that its own passage does not.
-        kept.append(_joined(row, article, place, chance) if row.answers and chance.random() < joined_share else row)
-        if row.answers and chance.random() < mismatched_share:
-            other = _likeliest(row, article, holders[row.title]) if hard else chance.choice(article)
+        kept.append(_joined(row, article, place, rng) if row.answers and rng.random() < joined_share else row)
+        if row.answers and rng.random() < mismatched_share:
+            other = _likeliest(row, article, holders[row.title]) if hard else rng.choice(article)
             if not any(answer.text.lower() in other.lower() for answer in row.answers):
                 added.append(row._replace(id=f"{row.id}-mismatched", context=other, answers=()))
     return kept + added
@@ -55,9 +55,9 @@ def _likeliest(row: Row, article: list[str], holders: dict[str, list[int]]) -> s
     return next((passage for passage in ranked if row.answers[0].text.lower() not in passage.lower()), article[0])
 
 
-def _joined(row: Row, article: list[str], place: int, chance: random.Random) -> Row:
-    neighbours = chance.randint(1, MOST_NEIGHBOURS)
-    first = max(0, place - chance.randint(0, neighbours))
+def _joined(row: Row, article: list[str], place: int, rng: random.Random) -> Row:
+    neighbours = rng.randint(1, MOST_NEIGHBOURS)
+    first = max(0, place - rng.randint(0, neighbours))
     shift = sum(len(passage) + 1 for passage in article[first:place])
     answers = tuple(GoldAnswer(answer.text, answer.start + shift) for answer in row.answers)
     return row._replace(context="\n".join(article[first : first + neighbours + 1]), answers=answers)

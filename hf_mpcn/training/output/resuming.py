@@ -9,10 +9,9 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 from transformers import TrainingArguments
 
-from ..hub.folders import STATE, WEIGHTS
-from ..readers.modeling_reader import ReaderForQuestionAnswering
-from .arguments import RunArguments
-from .splits import Splits
+from ...hub.folders import STATE, WEIGHTS
+from ..inputs.splits import Splits
+from ..settings.arguments import RunArguments
 
 # A checkpoint's optimiser, schedule and place in the data would override, or garble, a change to any of these.
 _FIXED_FLAGS = (
@@ -39,17 +38,15 @@ def is_whole(checkpoint: Path) -> bool:
     return all(map(zipfile.is_zipfile, checkpoint.glob("*.pt*")))
 
 
-def identity(
-    run: RunArguments, args: TrainingArguments, model: ReaderForQuestionAnswering, splits: Splits
-) -> dict[str, Any]:
+def identity(run: RunArguments, args: TrainingArguments, model: Any, splits: Splits, teacher: str | None) -> dict:
     """What must be the same for one run to continue another, each under its name in an error."""
-    config, flags = model.config, vars(args) | vars(run)
-    start = model.encoder.weight_hh_l0.tolist() if run.model_name_or_path else None  # type: ignore[operator]
+    config, flags = model.config, vars(args) | vars(run) | {"max_empty_pieces": run.max_empty_windows}
+    start = model.encoder.weight_hh_l0.tolist() if run.model_name_or_path else None
     return {
         "reader": _digest([config.model_type, [getattr(config, name) for name in config.field_types()], start]),
         "training data": _digest([(row.question, row.answers, len(row.context)) for row in splits.train]),
         "number of processes": args.world_size,
-        "--teacher": run.taught_by,
+        "--teacher": teacher,
         **{f"--{name}": flags[name] for name in _FIXED_FLAGS},
     }
 

@@ -14,14 +14,14 @@ from huggingface_hub import cached_assets_path
 from tqdm import tqdm
 from transformers import TrainingArguments
 
-from ..data.rows import Row
-from ..loading import load_checkpoint
-from ..readers.layers import MASKED
-from ..readers.pipeline_spans import stitch_windows
-from ..readers.pipeline_windows import Example
-from ..readers.question_answering import QuestionAnsweringPipeline
-from ..readers.tokenization_glove import plain_backend
-from .arguments import RunArguments
+from ...data.rows import Row
+from ...loading import load_checkpoint
+from ...readers.layers import MASKED
+from ...readers.model_traits import is_reader
+from ...readers.pipeline_spans import stitch_windows
+from ...readers.pipeline_windows import Example
+from ...readers.question_answering import QuestionAnsweringPipeline
+from ...readers.tokenization_glove import plain_backend
 from .quantizing import quantize
 
 logger = logging.getLogger(__name__)
@@ -46,27 +46,22 @@ class SoftLabel(NamedTuple):
         return logits.astype(np.float16)
 
 
-def teacher_labels(run: RunArguments, rows: Sequence[Row], args: TrainingArguments) -> dict[str, SoftLabel]:
-    """By row id. Rows without an answer get none: not every teacher knows how to abstain."""
-    rows = [row for row in rows if row.answers]
-    if not (run.teacher and rows):
-        return {}
-    teacher = Teacher(run.teacher, args.device)
-    run.taught_by = teacher.digest
-    if args.world_size > 1:
-        teacher.label(rows[args.process_index :: args.world_size])
-        args.distributed_state.wait_for_everyone()  # type: ignore[union-attr]
-    return teacher.label(rows)
-
-
 class Teacher:
     def __init__(self, source: str, device: torch.device) -> None:
         model, tokenizer = load_checkpoint(source)
         self.digest = _digest(model, tokenizer)
         self.cache = cached_assets_path("hf_mpcn", "teachers", self.digest) / "logits.sqlite"
-        if device.type == "cpu" and not hasattr(model.config, "piece_len"):
+        if device.type == "cpu" and not is_reader(model.config):
             quantize(model)
         self.pipeline = QuestionAnsweringPipeline(model.to(device), tokenizer, device=device)  # under DDP it moves none
+
+    def label_together(self, rows: Sequence[Row], args: TrainingArguments) -> dict[str, SoftLabel]:
+        """By row id, with the work shared by all processes. Not every teacher can abstain, so blank rows get none."""
+        rows = [row for row in rows if row.answers]
+        if args.world_size > 1:
+            self.label(rows[args.process_index :: args.world_size])
+            args.distributed_state.wait_for_everyone()  # type: ignore[union-attr]
+        return self.label(rows)
 
     def label(self, rows: Sequence[Row]) -> dict[str, SoftLabel]:
         examples = self.pipeline.preprocess([(row.question, row.context) for row in rows])
@@ -109,7 +104,7 @@ def _digest(model: Any, tokenizer: Any) -> str:
     """A teacher is known by its weights and words, so a retrained one in the same folder starts a new cache."""
     plain_backend(tokenizer)  # refuses one that gives no offsets
     digest = hashlib.sha256(tokenizer.backend_tokenizer.to_str().encode())
-    if hasattr(model.config, "piece_len"):  # our readers' fields change the logits of the same weights
+    if is_reader(model.config):  # our readers' fields change the logits of the same weights
         digest.update(json.dumps([getattr(model.config, name) for name in model.config.field_types()]).encode())
     for tensor in model.state_dict().values():
         digest.update(tensor.reshape(-1).view(torch.uint8).numpy())

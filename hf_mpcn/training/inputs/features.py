@@ -11,11 +11,12 @@ import numpy as np
 import torch
 from transformers import PreTrainedTokenizerBase
 
-from ..data.rows import GoldAnswer, Row
-from ..readers.configuration_reader import ReaderConfig
-from ..readers.layers import MASKED
-from ..readers.pipeline_windows import Example, Window, WindowEncoder
-from .teacher import SoftLabel
+from ...data.rows import GoldAnswer, Row
+from ...readers.configuration_reader import ReaderConfig
+from ...readers.layers import MASKED
+from ...readers.model_traits import can_abstain
+from ...readers.pipeline_windows import Example, Window, WindowEncoder
+from ..distillation.teacher import SoftLabel
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Features:
         max_question_len: int | None = None,
         cut_long_questions: bool = False,
         soft_labels: Mapping[str, SoftLabel] | None = None,
-        max_empty_pieces: int = 1,
+        max_empty_windows: int | None = 1,
     ) -> list[Feature]:
         """The windows that have something to teach, from the rows within the caps. The log counts the rest."""
         options = (
@@ -64,7 +65,7 @@ class Features:
                 counts["passage"] += 1
             elif max_question_len and example.windows and example.windows[0].position - 2 > max_question_len:
                 counts["question"] += 1
-            elif usable := self._lessons(row, example, max_empty_pieces):
+            elif usable := self._training_windows(row, example, max_empty_windows):
                 features += usable
                 if soft_labels and row.id in soft_labels:
                     _add_logits(usable, soft_labels[row.id].on_tokens(example.offsets, row.answers[0].start))
@@ -78,12 +79,12 @@ class Features:
         )
         if rows and not features:
             raise ValueError(
-                f"None of the {len(rows)} training rows is usable: {counts['passage']} pass --max_train_passage_len, "
-                f"{counts['question']} pass --max_train_question_len, and {counts['unusable']} have no answer token."
+                f"None of the {len(rows)} training rows is usable: {counts['passage']} exceed --max_train_passage_len, "
+                f"{counts['question']} exceed --max_train_question_len, and {counts['unusable']} have no answer token."
             )
         return features
 
-    def _lessons(self, row: Row, example: Example, max_empty_pieces: int) -> list[Feature]:
+    def _training_windows(self, row: Row, example: Example, max_empty_windows: int | None) -> list[Feature]:
         """The windows with the answer, and a few without. All of a long text's would teach a reader to abstain."""
         features = labelled(row, example)
         if row.answers and not any(feature["start_positions"] > 0 for feature in features):
@@ -92,8 +93,8 @@ class Features:
                 return []
             features.append(_feature(_around(first, last, example, self.config.piece_overlap // 2), (first, last)))
         empty = [place for place, feature in enumerate(features) if feature["start_positions"] == 0]
-        most = max_empty_pieces if self.config.no_answer else 0
-        kept = set(random.Random(row.id).sample(empty, most) if len(empty) > most else empty)
+        most = max_empty_windows if can_abstain(self.config) else 0
+        kept = set(random.Random(row.id).sample(empty, most) if most is not None and len(empty) > most else empty)
         return [feature for place, feature in enumerate(features) if feature["start_positions"] > 0 or place in kept]
 
 

@@ -1,0 +1,38 @@
+"""Everything that reaches past the Trainer's public interface. Look here first when transformers changes."""
+
+from collections.abc import Callable
+from types import MethodType
+from typing import Any
+
+from transformers import Trainer, TrainingArguments
+from transformers.trainer_pt_utils import LengthGroupedSampler
+
+Forward = Callable[..., Any]  # takes a batch as keywords, and returns the model's output
+
+
+def wrap_forward(model: Any, wrapper: Callable[[Forward], Forward]) -> None:
+    """Replace this one model's `forward` with `wrapper(forward)`. It is a method, as accelerate expects."""
+    forward = wrapper(model.forward)
+    model.forward = MethodType(lambda _, **batch: forward(**batch), model)
+
+
+def use_one_gpu(args: TrainingArguments) -> None:
+    """DataParallel's copies would all call the first one's wrapped `forward`. Launch a process for each GPU."""
+    args._n_gpu = min(args.n_gpu, 1)
+
+
+def length_sampler(loader: Any) -> LengthGroupedSampler | None:
+    """The Trainer offers no way to seed its sampler, or to tell it that the rows' lengths have changed."""
+    batches = loader.batch_sampler
+    sampler = getattr(batches, "batch_sampler", batches).sampler  # several processes wrap it once more
+    return sampler if isinstance(sampler, LengthGroupedSampler) else None
+
+
+def divide_loss_once(trainer: Trainer) -> None:
+    """The Trainer divides the loss by the accumulation steps, and on transformers 5.2 accelerate would too."""
+    trainer.accelerator.gradient_accumulation_steps = 1
+
+
+def end_mixed_precision(trainer: Trainer) -> None:
+    trainer.accelerator.native_amp = False
+    trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
