@@ -10,8 +10,8 @@ import torch
 from safetensors.torch import load_file
 from transformers import pipeline
 
+from hf_mpcn.readers.cpu_cores import usable_cores
 from hf_mpcn.scoring import score_predictions
-from hf_mpcn.training import cores
 from tests.helpers.samples import ROWS, write_rows
 from tests.helpers.training_runs import TINY, launch_command, many_rows, read, run_squad
 
@@ -49,7 +49,7 @@ def test_each_recipe_leaves_a_whole_run_with_the_pipelines_answers(recipe, flags
     assert any(entry.get("eval_total") == 10 for entry in read(out, "trainer_state")["log_history"])
 
 
-def test_passages_longer_than_a_piece_train_and_agree(flags, out):
+def test_passages_longer_than_a_window_train_and_agree(flags, out):
     awkward = ["--bf16", "--bf16_full_eval", "--dataloader_drop_last", "--include_for_metrics", "loss"]
     run_squad(*flags, "--max_steps", 3, "--config_overrides", "hidden_size=8,piece_len=12,piece_overlap=4", *awkward)
     assert_pipeline_agrees(out)
@@ -164,7 +164,7 @@ def test_a_killed_launch_used_all_cores_and_resumes(flags, out, caplog):
             time.sleep(0.01)
         os.killpg(process.pid, 9)
     assert not (out / "train_results.json").exists()
-    assert read(out, "run")["threads"] == cores._cores()
+    assert read(out, "run")["threads"] == usable_cores()
     run_squad(*flags)
     assert "Resuming from" in caplog.text and read(out, "trainer_state")["global_step"] == 40
 
@@ -197,9 +197,9 @@ def test_a_nan_loss_stops_the_run_before_it_is_saved(flags, out):
     ("extra", "message"),
     [
         (["--output_dir", __file__ + "/run"], "cannot be written"),
-        (["--max_train_passage_len", 3], "None of the 70 training rows is usable: 70 pass"),
+        (["--max_train_passage_len", 3], "None of the 70 training rows is usable: 70 exceed"),
         (["--config_overrides", "dropout=2"], "`dropout` is 2"),
-        (["--config_overrides", "width=2"], "no config field `width`"),
+        (["--config_overrides", "width=2"], "no field `width`"),
         (["--recipe", "mcpn"], "neither a file nor one of"),
         (["--validation_file", "nowhere.json"], "nowhere.json"),
         (["--metric_for_best_model", "exact"], "one of f1"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hf_mpcn import training
 from hf_mpcn.readers.pipeline_windows import Window
-from hf_mpcn.training.cropping import crop
+from hf_mpcn.training.inputs.cropping import crop
 from tests.helpers.samples import write_rows
 from tests.helpers.training_runs import TINY, many_rows, run_squad
 

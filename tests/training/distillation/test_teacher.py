@@ -11,9 +11,12 @@ from transformers import AutoConfig, AutoModelForQuestionAnswering, pipeline
 from hf_mpcn import training
 from hf_mpcn.data.rows import GoldAnswer, Row, read_rows
 from hf_mpcn.readers.layers import MASKED
-from hf_mpcn.training import sharing, teacher
-from hf_mpcn.training.quantizing import Int8Linear, quantize
-from hf_mpcn.training.teacher import SoftLabel, Teacher
+from hf_mpcn.training.distillation import teacher
+from hf_mpcn.training.distillation.loss import Distillation
+from hf_mpcn.training.distillation.quantizing import Int8Linear, quantize
+from hf_mpcn.training.distillation.teacher import SoftLabel, Teacher
+from hf_mpcn.training.inputs.augmentation import augment
+from hf_mpcn.training.loop import parallel_batches
 from tests.helpers.pipeline_models import random_pipeline
 from tests.helpers.samples import ROWS, write_rows
 from tests.helpers.training_runs import TINY, many_rows, read, run_squad
@@ -58,10 +61,10 @@ def test_logits_cross_between_tokenizers_by_characters():
     assert label.on_tokens(among_others, 6).tolist() == [[MASKED, *side, MASKED] for side in expected]
 
 
-@pytest.mark.parametrize("pieces", [{}, {"piece_len": 12, "piece_overlap": 4}])
-def test_a_teacher_that_knows_the_answers_points_at_the_gold_tokens(reader, rows, pieces):
+@pytest.mark.parametrize("windows", [{}, {"piece_len": 12, "piece_overlap": 4}])
+def test_a_teacher_that_knows_the_answers_points_at_the_gold_tokens(reader, rows, windows):
     model, tokenizer = reader
-    model.config.update(pieces)
+    model.config.update(windows)
     rows, labels = [row._replace(title="one") for row in rows], {}
     for row in rows:
         ((text, start),), characters = row.answers, np.arange(len(row.context))
@@ -69,7 +72,7 @@ def test_a_teacher_that_knows_the_answers_points_at_the_gold_tokens(reader, rows
         labels[row.id] = SoftLabel(np.stack([characters, characters + 1], 1) - start, logits)
     model.config.no_answer = True
     features = training.Features(model.config, tokenizer)
-    batch = features(features.for_training(training.augment(rows, 0.5, 1, 0), soft_labels=labels))
+    batch = features(features.for_training(augment(rows, 0.5, 1, 0), soft_labels=labels))
     gold = torch.stack([batch["start_positions"], batch["end_positions"]], 1)
     answered = gold[:, 0] > 0
     assert answered.sum() >= len(rows) - 1 and not answered.all()
@@ -112,7 +115,7 @@ def test_a_damaged_cache_is_named(source, rows):
         damaged.label(rows)
 
 
-@pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="needs int8 instructions")
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx512_vnni"), reason="needs int8 instructions")
 def test_an_int8_teacher_gives_nearly_the_same_logits():
     torch.manual_seed(0)
     sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2}
@@ -129,23 +132,24 @@ def test_an_int8_teacher_gives_nearly_the_same_logits():
 def test_the_loss_is_the_softened_divergence_on_the_teachers_positions():
     student = torch.tensor([[50.0, 0.0, 0.0], [1.0, 2.0, 3.0]], requires_grad=True)
     logits = torch.tensor([[MASKED, 0, 2 * math.log(3)], [MASKED] * 3])[:, None].expand(-1, 2, -1)
-    loss = training.Distillation(weight=0.5, temperature=2).loss(student, student, logits)
+    loss = Distillation(weight=0.5, temperature=2).loss(student, student, logits)
     divergence = 0.25 * math.log(0.25 / 0.5) + 0.75 * math.log(0.75 / 0.5)
     assert loss.item() == pytest.approx(0.5 * 2**2 * (2 * divergence) / 2)
     loss.backward()
     assert student.grad.flatten().tolist() == pytest.approx([0, 0.25, -0.25, 0, 0, 0])
 
 
-def test_a_batch_in_parts_has_the_whole_batchs_distillation_loss(source, rows, glove_file, monkeypatch):
-    monkeypatch.setattr(sharing, "PART_TOKENS", 70)
+def test_a_batch_has_one_distillation_loss_whole_or_in_parts(source, rows, glove_file, monkeypatch):
+    monkeypatch.setattr(parallel_batches, "PART_TOKENS", 70)
     model, tokenizer = build("mpcn-everything", glove_file)
-    features, distillation = training.Features(model.config, tokenizer), training.Distillation(2, 3)
+    features, distillation = training.Features(model.config, tokenizer), Distillation(2, 3)
     batch = features(features.for_training(rows, soft_labels=Teacher(source, CPU).label(rows[:7])))
     output = model(**{name: tensor for name, tensor in batch.items() if name != "teacher_logits"})
     soft = distillation.loss(output.start_logits, output.end_logits, batch["teacher_logits"])
-    training.parallelize_batches(model, distillation)
+    taught = distillation.added_to(model)
     assert soft > 0.1
-    torch.testing.assert_close(model(**batch).loss, output.loss + soft)
+    for forward in (taught, parallel_batches.parallelize_batches(taught, model)):
+        torch.testing.assert_close(forward(**batch).loss, output.loss + soft)
 
 
 def test_a_run_learns_what_its_teacher_prefers(glove_file, tmp_path):
@@ -174,7 +178,7 @@ def test_a_run_does_not_resume_under_a_retrained_teacher(source, glove_file, tmp
         run_squad(*flags, "--resume_from_checkpoint=true")
 
 
-def test_a_reader_with_other_pieces_has_a_cache_of_its_own(reader, tmp_path):
+def test_a_reader_with_other_windows_has_a_cache_of_its_own(reader, tmp_path):
     source = str(tmp_path / "reader")
     for part in reader:
         part.save_pretrained(source)

@@ -1,0 +1,25 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hf_mpcn.data.rows import Row
+from hf_mpcn.training import hold_out, parse_arguments
+from hf_mpcn.training.inputs.splits import load_splits
+from tests.helpers.samples import write_rows
+from tests.helpers.training_runs import many_rows
+
+
+@given(st.lists(st.tuples(st.sampled_from(["", "A", "B", "C", "D", "E"]), st.integers(0, 9)), min_size=1, max_size=80))
+def test_holding_out_splits_no_passage_and_leaves_most_rows(places):
+    rows = [Row(str(index), title, "?", f"{title}{passage}", ()) for index, (title, passage) in enumerate(places)]
+    train, held_out = hold_out(rows, 0.05)
+    assert sorted(train + held_out) == sorted(rows) and len(train) >= 0.75 * len(rows)
+    assert not {row.context for row in train} & {row.context for row in held_out}
+
+
+def test_whole_articles_are_held_out_before_the_rest_is_cut(tmp_path):
+    file = str(write_rows(tmp_path / "rows.jsonl", many_rows(40)))
+    flags = ["--train_file", file, "--validation_file", file, "--output_dir", str(tmp_path)]
+    whole = load_splits(*parse_arguments(flags))
+    assert len(whole.held_out) == 20 and not {row.title for row in whole.train} & {row.title for row in whole.held_out}
+    cut = load_splits(*parse_arguments([*flags, "--max_train_samples=7", "--max_eval_samples=5"]))
+    assert [len(rows) for rows in cut] == [7, 5, 5] and set(cut.held_out) < set(whole.held_out)

@@ -1,0 +1,12 @@
+import pytest
+
+from hf_mpcn.training import parse_arguments
+
+
+def test_flags_override_a_recipe_file_which_overrides_the_defaults(tmp_path):
+    (recipe := tmp_path / "mine.yaml").write_text("arguments: {learning_rate: 1e-2, max_words: 9, seed: 3}")
+    run, args = parse_arguments(["--recipe", str(recipe), "--seed", "5", "--output_dir", str(tmp_path)])
+    assert (args.learning_rate, run.max_words, args.seed, args.per_device_train_batch_size) == (0.01, 9, 5, 32)
+    recipe.write_text("arguments: {learning_rat: 1}")
+    with pytest.raises(ValueError, match="learning_rat"):
+        parse_arguments(["--recipe", str(recipe)])
