@@ -1,5 +1,6 @@
 """Everything that reaches past the Trainer's public interface. Look here first when transformers changes."""
 
+import traceback
 from collections.abc import Callable
 from types import MethodType
 from typing import Any
@@ -31,6 +32,12 @@ def length_sampler(loader: Any) -> LengthGroupedSampler | None:
 def divide_loss_once(trainer: Trainer) -> None:
     """The Trainer divides the loss by the accumulation steps, and on transformers 5.2 accelerate would too."""
     trainer.accelerator.gradient_accumulation_steps = 1
+
+
+def was_saving(error: Exception) -> bool:
+    """Whether a save raised this. The Trainer has no hook around its own, so the traceback must tell."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_code.co_name in ("_save_checkpoint", "save_pretrained") for frame, _ in frames)
 
 
 def end_mixed_precision(trainer: Trainer) -> None:

@@ -8,8 +8,12 @@ import sys
 from pathlib import Path
 from unittest import mock
 
+import pytest
 import torch
+from safetensors.torch import load_file
+from transformers import pipeline
 
+from hf_mpcn.scoring import score_predictions
 from tests.helpers.samples import ROWS
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "run_squad.py"
@@ -41,8 +45,21 @@ def launch_command(*flags, processes=1):
         with socket.create_server(("127.0.0.1", 0)) as free:
             command += ["--multi_gpu", "--main_process_ip", "127.0.0.1", "--main_process_port", free.getsockname()[1]]
     environment = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
-    return [*map(str, [*command, SCRIPT, *flags])], environment | {"GLOO_SOCKET_IFNAME": "lo"}
+    return [*map(str, [*command, SCRIPT, *flags])], environment
 
 
 def read(folder, name):
     return json.loads((folder / f"{name}.json").read_text())
+
+
+def weights(folder):
+    return {name: tensor.clone() for name, tensor in load_file(folder / "model.safetensors").items()}
+
+
+def assert_pipeline_agrees(folder, rows=ROWS, **options):
+    found = pipeline("question-answering", model=folder)(rows, **options)
+    answers = {row["id"]: answer["answer"] for row, answer in zip(rows, found, strict=True)}
+    assert read(folder, "eval_predictions") == answers
+    expected = score_predictions(answers, {row["id"]: row["answers"]["text"] for row in rows})
+    results = read(folder, "eval_results")
+    assert (results["eval_f1"], results["eval_total"]) == (pytest.approx(expected["f1"]), len(rows))

@@ -9,14 +9,14 @@ NARROWEST = 64  # a narrower layer, such as the one that gives the logits, gains
 
 def quantize(model: PreTrainedModel) -> None:
     """In place: dense layers to int8 and the rest to bfloat16. Either is slower than float32 where it is emulated."""
-    if not torch.cpu._is_vnni_supported():
+    if not torch.cpu.get_capabilities().get("avx512_vnni"):
         return
     model.float()  # float16 cannot hold the sums
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if type(child) is nn.Linear and min(child.weight.shape) >= NARROWEST:
                 setattr(parent, name, Int8Linear(child))
-    if torch.cpu._is_avx512_bf16_supported():
+    if torch.cpu.get_capabilities().get("avx512_bf16"):
         model.bfloat16().set_attn_implementation("eager")  # the fused one misses oneDNN, and is slower
 
 

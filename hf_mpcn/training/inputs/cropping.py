@@ -1,6 +1,7 @@
 """Short passages for the early epochs. A question teaches most near its answer, and there it costs half as much."""
 
 import dataclasses
+import math
 import random
 from typing import Any
 
@@ -27,6 +28,10 @@ class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
         if self.share and (sampler := length_sampler(given["train_dataloader"])):
             # Among equal crops this groups by the question's length, which would otherwise be half padding.
             sampler.lengths = [len(self[index]["input_ids"]) for index in range(len(self))]
+
+    def crops_any(self, args: TrainingArguments) -> bool:
+        steps = math.ceil(len(self) / (args.train_batch_size * args.world_size * args.gradient_accumulation_steps))
+        return self.share * math.ceil(args.max_steps / steps if args.max_steps > 0 else args.num_train_epochs) >= 1
 
     def __len__(self) -> int:
         return len(self.features)

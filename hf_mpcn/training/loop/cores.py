@@ -4,6 +4,7 @@ import ctypes
 import gc
 import os
 import platform
+import socket
 
 import torch
 
@@ -23,6 +24,14 @@ def use_cores(threads: int | None = None) -> None:
         mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         mallopt(_M_TOP_PAD, 1 << 27)  # more than a worker's heap holds, so that none is returned
         mallopt(_M_MMAP_MAX, 0)
+
+
+def use_loopback() -> None:
+    """Let processes that meet at 127.0.0.1 talk there. Gloo would look up the host's name, which need not resolve."""
+    if os.environ.get("MASTER_ADDR") in ("127.0.0.1", "localhost"):
+        for _, name in socket.if_nameindex():
+            if name in ("lo", "lo0"):  # Linux, macOS
+                os.environ.setdefault("GLOO_SOCKET_IFNAME", name)
 
 
 def leave_process_group() -> None:

@@ -19,9 +19,9 @@ class Evaluation:
     That takes `include_for_metrics=["inputs"]` and `eval_do_concat_batches=False` in the training arguments.
     """
 
-    def __init__(self, rows: Sequence[Row], features: Features) -> None:
-        self.rows, self.examples = rows, features.encode(rows)
-        may_abstain = any(not row.answers for row in rows)
+    def __init__(self, rows: Sequence[Row], features: Features, may_abstain: bool = False) -> None:
+        self.rows, self.features, self.examples = rows, features, features.encode(rows)
+        may_abstain = may_abstain or any(not row.answers for row in rows)
         self.options = SpanOptions.for_model(features.config, handle_impossible_answer=may_abstain)
         self.dataset = [feature for pair in zip(rows, self.examples, strict=True) for feature in labelled(*pair)]
         self.keys = [_key(features([feature])["input_ids"][0].numpy()) for feature in self.dataset]

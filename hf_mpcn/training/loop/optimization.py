@@ -69,7 +69,7 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalise(matrix.T).T
     matrix = matrix / matrix.norm().clamp_min(1e-12)
-    if matrix.is_cpu and torch.cpu._is_avx512_bf16_supported():
+    if matrix.is_cpu and torch.cpu.get_capabilities().get("avx512_bf16"):
         matrix = matrix.bfloat16()
     for _ in range(5):
         gram = matrix @ matrix.T

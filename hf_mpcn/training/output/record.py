@@ -2,8 +2,8 @@
 
 import os
 import platform
+import re
 import shlex
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +11,24 @@ import torch
 import transformers
 from transformers import TrainingArguments
 
+from ...hub.credits import is_hub_name
 from ..inputs.splits import Splits
 from ..settings.arguments import RunArguments
 
-_PRIVATE_FLAGS = ("--hub", "--push", "--output", "--overwrite", "--resume")
+_PRIVATE_FLAGS = ("hub_", "push_", "output_", "overwrite_", "resume_")
+_FILE_FLAGS = ("recipe", "glove", "train_file", "validation_file")
+_HUB_FLAGS = ("model_name_or_path", "teacher", "dataset_name")  # a Hub id or a folder
 
 
 def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> dict[str, Any]:
     base = run.model_name_or_path
     return {
-        "recipe": _public(run.recipe),
-        "flags": shlex.join(_public_flags(run.flags)),
-        "base_model": _public(base),
-        "teacher": _public(run.teacher),
-        "vectors": None if base else Path(run.glove).name,
-        "train_data": _public(run.train_file or run.dataset_name),
+        "recipe": _file_name(run.recipe),
+        "flags": shlex.join(_public_flags(run.typed)),
+        "base_model": _hub_or_file_name(base),
+        "teacher": _hub_or_file_name(run.teacher),
+        "vectors": None if base else _file_name(run.glove),
+        "train_data": _file_name(run.train_file) or _hub_or_file_name(run.dataset_name),
         "max_words": run.max_words,
         **describe_validation(run),
         **({"validation_data": None} if splits.validation is splits.held_out else {}),
@@ -39,7 +42,7 @@ def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> 
 
 def describe_validation(run: RunArguments) -> dict[str, Any]:
     """`validation_data` is None where the held-out rows are scored."""
-    source = _public(run.validation_file or run.dataset_name)
+    source = _file_name(run.validation_file) or _hub_or_file_name(run.dataset_name)
     return {"validation_data": source, "max_eval_samples": run.max_eval_samples}
 
 
@@ -52,19 +55,29 @@ def processor_name(device_type: str = "cpu") -> str:
     return f"{names[0] if names else platform.machine()} ({torch.backends.cpu.get_cpu_capability()})"
 
 
-def _public(name: str | None) -> str | None:
-    """A Hub name as it is, and of a local path only its last part."""
-    path = Path(name or "")
-    # A member of a zip is no file, but its parent is.
-    is_local = name and (path.is_absolute() or os.path.lexists(path) or zipfile.is_zipfile(path.parent))
-    return path.resolve().name if is_local else name
+def _file_name(path: str | None) -> str | None:
+    return path and re.split(r"[/\\]", str(Path(path).resolve()))[-1]
 
 
-def _public_flags(flags: list[str]) -> list[str]:
-    words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
-    public, private = [], False
-    for word in words:
-        private = word.startswith(_PRIVATE_FLAGS) if word.startswith("--") else private
-        if not private:
-            public.append(_public(word) or word)
-    return public
+def _hub_or_file_name(name: str | None) -> str | None:
+    return name if name and is_hub_name(name) and not os.path.lexists(name) else _file_name(name)
+
+
+def _public_flags(typed: dict[str, Any]) -> list[str]:
+    """Files go by their names. Any other flag that might hold a path is left out."""
+    words = []
+    for name, value in typed.items():
+        if name in _FILE_FLAGS + _HUB_FLAGS:
+            value = _file_name(value) if name in _FILE_FLAGS else _hub_or_file_name(value)
+        elif name.startswith(_PRIVATE_FLAGS) or re.search(r"[/\\]", str(value)):
+            continue
+        words += [f"--{name}", *_as_words(value)]
+    return words
+
+
+def _as_words(value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return [] if value else ["false"]
+    if isinstance(value, float):
+        return [str(value).removesuffix(".0")]
+    return list(map(str, value if isinstance(value, list) else [value]))

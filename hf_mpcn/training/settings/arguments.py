@@ -1,5 +1,6 @@
 """The flags of a training run. A flag overrides the recipe, and the recipe overrides the defaults here."""
 
+import argparse
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import HfArg
 
 from ..internals import use_one_gpu
+from ..loop.cores import use_loopback
+from .flag_rules import FIXED, REFUSED, check_flags
 from .recipe import NAMES, read_recipe
 
 DEFAULTS = {
@@ -23,21 +26,8 @@ DEFAULTS = {
     "metric_for_best_model": "f1",
     "ddp_find_unused_parameters": False,
 }
-# `Evaluation` scores in float32, knows a row by its ids, and takes the batches unjoined, which spares copying them.
-FIXED: dict[str, Any] = {
-    "include_for_metrics": ["inputs"],
-    "eval_do_concat_batches": False,
-    "batch_eval_metrics": False,
-    "bf16_full_eval": False,
-    "fp16_full_eval": False,
-    "remove_unused_columns": False,
-}
-REFUSED = {
-    "do_predict": "Run `hf-mpcn predict` on the trained reader.",
-    "prediction_loss_only": "The script scores answers.",
-    "label_smoothing_factor": "The Trainer smooths only class labels.",
-}
 UNSET = ("optim", "eval_strategy", "save_strategy", "save_steps", "load_best_model_at_end")  # derived from others
+ALIASES = {"max_empty_pieces": "max_empty_windows"}
 METRICS = ("f1", "exact_match", "loss")
 
 
@@ -82,7 +72,7 @@ class RunArguments:
     num_threads: int | None = _flag(None, "CPU threads for each process. Default: its share of all cores.")
     overwrite_output_dir: bool = _flag(False, "Replace the run that --output_dir holds.")
 
-    flags: list[str] = field(default_factory=list, init=False)  # as they were typed
+    typed: dict[str, Any] = field(default_factory=dict, init=False)  # the flags that were given, with their values
     publish: bool = field(default=False, init=False)  # --push_to_hub
 
     def __post_init__(self) -> None:
@@ -105,35 +95,35 @@ def parse_arguments(flags: Sequence[str] | None = None) -> tuple[RunArguments, T
     flags = list(sys.argv[1:] if flags is None else flags)
     parser = HfArgumentParser([RunArguments, TrainingArguments])  # type: ignore[list-item]
     parser.set_defaults(**dict.fromkeys(UNSET))
-    typed = parser.parse_args(flags)
-    recipe = typed.recipe or ("fine-tune" if typed.model_name_or_path else "mpcn")
-    arguments = {name.replace("_pieces", "_windows"): value for name, value in read_recipe(recipe).arguments.items()}
-    if unknown := sorted(arguments.keys() - vars(typed).keys()):
+    names = vars(parser.parse_args([]))
+    given = parser.parse_args(flags, argparse.Namespace(**dict.fromkeys(names)))  # which takes no default
+    typed = {name: value for name, value in vars(given).items() if value is not None}
+    recipe = given.recipe or ("fine-tune" if given.model_name_or_path else "mpcn")
+    arguments = {ALIASES.get(name, name): value for name, value in read_recipe(recipe).arguments.items()}
+    if unknown := [name for name in arguments if name not in names]:
         raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
-    yields_to_optim = {"muon": False} if typed.optim else {}
+    yields_to_optim = {"muon": False} if given.optim else {}
     parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim), recipe=recipe)
     values = vars(parser.parse_args(flags))
-
     values["optim"] = values["optim"] or TrainingArguments.optim
-    if typed.epoch_decay != 1 and values["lr_scheduler_type"] != "constant":
-        raise ValueError("--epoch_decay needs --lr_scheduler_type constant.")
+    if not (values["do_train"] or values["do_eval"]):
+        values["do_train"] = values["do_eval"] = True
 
-    run = RunArguments(**{entry.name: values.pop(entry.name) for entry in fields(RunArguments) if entry.init})
+    ours = [entry.name for entry in fields(RunArguments) if entry.init]
+    run = RunArguments(**{name: values[name] for name in ours})
+    # A recipe's flag may lose its effect to a typed one, but it must not be one that never has any.
+    check_flags(typed | {name: values[name] for name in arguments if name in FIXED | REFUSED}, values, ours)
     # The Trainer's own upload would send pickles, and write over our model card.
-    run.flags, run.publish = flags, values.pop("push_to_hub")
-    return run, _training_arguments(values, run)
+    run.typed, run.publish = typed, values.pop("push_to_hub")
+    return run, _training_arguments({name: value for name, value in values.items() if name not in ours}, run)
 
 
 def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingArguments:
     if not values["output_dir"]:
         raise ValueError("--output_dir is required.")
-    for name, reason in REFUSED.items():
-        if values[name]:
-            raise ValueError(f"--{name} does not apply here. {reason}")
     if values["metric_for_best_model"].removeprefix("eval_") not in METRICS:
         raise ValueError(f"--metric_for_best_model must be one of {', '.join(METRICS)}.")
-    trains = values["do_train"] or not values["do_eval"]  # neither flag means both
-    evaluates = values["do_eval"] or not values["do_train"]
+    trains, evaluates = values["do_train"], values["do_eval"]
     if not (trains or run.model_name_or_path):
         raise ValueError("--do_eval alone needs --model_name_or_path. Add --do_train to train a reader first.")
     for kind in ("eval", "save"):
@@ -144,6 +134,7 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
     keeps_best = values.pop("load_best_model_at_end") is not False
 
     values["dataloader_drop_last"] &= trains
+    use_loopback()
     args = TrainingArguments(**values | FIXED)
     args.do_train, args.do_eval = trains, evaluates
     args.load_best_model_at_end = keeps_best  # with `SaveEachEvaluation`, the strategies may differ

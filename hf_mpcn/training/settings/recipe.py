@@ -12,7 +12,7 @@ NAMES = sorted(path.stem for path in FOLDER.glob("*.yaml"))
 
 @dataclass(frozen=True)
 class Recipe:
-    model_type: str = "mpcn"
+    model_type: str | None = None  # a new reader is then an MPCN
     config: dict[str, Any] = field(default_factory=dict)
     arguments: dict[str, Any] = field(default_factory=dict)
 
@@ -23,7 +23,7 @@ def read_recipe(name_or_file: str) -> Recipe:
         raise ValueError(f"--recipe {name_or_file}: neither a file nor one of {', '.join(NAMES)}.")
     try:
         parts = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"{path}: not YAML: {' '.join(str(error).split())}") from None
     kinds = {"model_type": str, "config": dict, "arguments": dict}
     if not isinstance(parts, dict) or not all(isinstance(part, kinds.get(key, ())) for key, part in parts.items()):

@@ -8,22 +8,40 @@ from transformers import CONFIG_MAPPING, PreTrainedTokenizerBase
 from ...glove import from_glove
 from ...loading import load_reader
 from ...readers.configuration_reader import ReaderConfig
+from ...readers.model_traits import can_abstain, is_reader
 from ...readers.modeling_reader import ReaderForQuestionAnswering
 from .arguments import RunArguments
+from .flag_rules import require
 from .recipe import read_recipe
 
 _CAN_GROW = ("no_answer.", "unknown_vector")  # the parts that a trained reader can gain
+_FROM_VECTORS = ("vocab_size", "embedding_size", "vocab_fingerprint")
 
 
-def starting_model(run: RunArguments) -> tuple[ReaderForQuestionAnswering, PreTrainedTokenizerBase]:
+def starting_model(run: RunArguments, trains: bool) -> tuple[Any, PreTrainedTokenizerBase]:
     """The checkpoint in `--model_name_or_path`, or else the recipe's reader, new, on the vectors in `--glove`."""
     overrides = _parse_overrides(run.config_overrides)
-    if run.version_2_with_negative or run.mismatched_share or run.no_answer_shift:
-        overrides["no_answer"] = True
-    if run.model_name_or_path:
-        return _trained_reader(run.model_name_or_path, overrides)
-    config = recipe_config(run.recipe or "mpcn", **overrides)
-    return from_glove(config, run.glove, max_words=run.max_words, word_pieces=run.word_pieces)
+    abstains = run.version_2_with_negative or run.mismatched_share or run.no_answer_shift
+    if abstains and not overrides.setdefault("no_answer", True):
+        raise ValueError("--config_overrides turns `no_answer` off, but another flag teaches or moves abstaining.")
+    if not run.model_name_or_path:
+        config = recipe_config(run.recipe or "mpcn", **overrides)
+        _check_fit(run, config)
+        model, tokenizer = from_glove(config, run.glove, max_words=run.max_words, word_pieces=run.word_pieces)
+        pieces = (word for word in tokenizer.get_vocab() if word.startswith("##") and word.strip("#"))
+        require(not run.word_pieces or any(pieces), run.typed, "word_pieces", "a --glove file with ## rows")
+        return model, tokenizer
+    model, tokenizer = load_reader(run.model_name_or_path)
+    recipe = read_recipe(run.recipe or "fine-tune")
+    if recipe.model_type not in (None, model.config.model_type):
+        raise ValueError(
+            f"--recipe {run.recipe} is for a {recipe.model_type} model, but {run.model_name_or_path} holds a "
+            f"{model.config.model_type}. Leave the recipe out, or choose another."
+        )
+    if changes := recipe.config | overrides:
+        model = _changed_reader(model, changes, run.model_name_or_path, trains)
+    _check_fit(run, model.config)
+    return model, tokenizer
 
 
 def shift_no_answer(model: ReaderForQuestionAnswering, shift: float) -> None:
@@ -34,22 +52,32 @@ def shift_no_answer(model: ReaderForQuestionAnswering, shift: float) -> None:
 
 def recipe_config(name_or_file: str, **overrides: Any) -> ReaderConfig:
     recipe = read_recipe(name_or_file)
-    kind = CONFIG_MAPPING[recipe.model_type] if recipe.model_type in CONFIG_MAPPING else object  # noqa: SIM401
+    name = recipe.model_type or "mpcn"
+    kind = CONFIG_MAPPING[name] if name in CONFIG_MAPPING else object  # noqa: SIM401
     if not issubclass(kind, ReaderConfig):
         raise ValueError(f"Recipe {name_or_file}: `model_type` is {recipe.model_type}, not a reader such as mpcn.")
+    if filled := [name for name in _FROM_VECTORS if name in recipe.config | overrides]:
+        raise ValueError(f"`{filled[0]}` cannot be set: it follows from --glove and --max_words.")
     return kind().with_fields(**recipe.config | overrides)
 
 
-def _trained_reader(source: str, overrides: dict[str, Any]) -> tuple[Any, Any]:
-    trained, tokenizer = load_reader(source)
-    if not overrides:
-        return trained, tokenizer
+def _check_fit(run: RunArguments, config: Any) -> None:
+    require(not is_reader(config), run.typed, "gradient_checkpointing activation_checkpointing", "a transformer")
+    require(can_abstain(config), run.typed, "max_empty_windows", "a reader with `no_answer`")
+
+
+def _changed_reader(trained: Any, overrides: dict[str, Any], source: str, trains: bool) -> Any:
     model = type(trained)(trained.config.with_fields(**overrides))
     old, new = ({name: tensor.shape for name, tensor in each.state_dict().items()} for each in (trained, model))
     if unfit := [name for name in old | new if old.get(name) != new.get(name) and not name.startswith(_CAN_GROW)]:
         raise ValueError(f"With {', '.join(overrides)} changed, the weights of {source} do not fit ({unfit[0]}).")
+    if not trains and (untrained := new.keys() - old.keys()):
+        raise ValueError(
+            f"{source} has no weights for `{min(untrained).partition('.')[0]}`, so its scores would be chance. "
+            "Leave out the flag that adds them, or add --do_train."
+        )
     model.load_state_dict(trained.state_dict(), strict=False)
-    return model, tokenizer
+    return model
 
 
 def _parse_overrides(text: str) -> dict[str, Any]:
@@ -57,6 +85,6 @@ def _parse_overrides(text: str) -> dict[str, Any]:
     try:
         if all(value for _, _, value in pairs):
             return {name.strip(): yaml.safe_load(value) for name, _, value in pairs}
-    except yaml.YAMLError:
+    except (yaml.YAMLError, RecursionError):
         pass
-    raise ValueError(f"--config_overrides {text}: write it as hidden_size=96,dropout=0.2.")
+    raise ValueError(f"--config_overrides {text[:200]}: write it as hidden_size=96,dropout=0.2.")

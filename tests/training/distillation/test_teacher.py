@@ -25,15 +25,6 @@ from tests.helpers.variants import build
 CPU = torch.device("cpu")
 
 
-@pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    def folder(*names):
-        (path := tmp_path.joinpath("cache", *names)).mkdir(parents=True, exist_ok=True)
-        return path
-
-    monkeypatch.setattr(teacher, "cached_assets_path", folder)
-
-
 @pytest.fixture
 def source(tmp_path):
     random_pipeline("roberta").save_pretrained(tmp_path / "teacher")

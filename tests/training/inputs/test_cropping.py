@@ -31,7 +31,7 @@ def test_a_crop_keeps_the_answer_its_labels_and_a_margin(data, tokens, length, s
     assert len(unanswered["input_ids"].tokens) == min(tokens, length)
 
 
-@pytest.mark.parametrize(("epochs", "cropped"), [(1, 0), (4, 3)])
+@pytest.mark.parametrize(("epochs", "cropped"), [(2, 1), (4, 3)])
 def test_early_epochs_are_cropped_and_the_last_is_whole(epochs, cropped, glove_file, tmp_path, monkeypatch):
     lengths, collate = [], training.Features.__call__
 

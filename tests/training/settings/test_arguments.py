@@ -10,3 +10,15 @@ def test_flags_override_a_recipe_file_which_overrides_the_defaults(tmp_path):
     recipe.write_text("arguments: {learning_rat: 1}")
     with pytest.raises(ValueError, match="learning_rat"):
         parse_arguments(["--recipe", str(recipe)])
+
+
+def test_the_former_name_of_max_empty_windows_still_parses(tmp_path):
+    (recipe := tmp_path / "mine.yaml").write_text("arguments: {max_empty_pieces: 7}")
+    for flags in (["--recipe", str(recipe)], ["--max_empty_pieces=7"]):
+        assert parse_arguments([*flags, "--output_dir=run"])[0].max_empty_windows == 7
+
+
+def test_a_recipe_nested_too_deep_is_one_line(tmp_path):
+    (recipe := tmp_path / "deep.yaml").write_text("config: " + "{a: " * 50_000)
+    with pytest.raises(ValueError, match=r"deep\.yaml: not YAML"):
+        parse_arguments(["--recipe", str(recipe)])
