@@ -18,7 +18,7 @@ import torch
 import transformers
 
 from hf_mpcn import BUNDLED_READER
-from hf_mpcn.training.record import processor_name
+from hf_mpcn.training import processor_name
 
 from . import commands, inference, limit, loading, scaling, training
 from .setting import Setting

@@ -17,8 +17,7 @@ from safetensors.torch import load_file, save_file
 
 from examples import run_squad
 from hf_mpcn.hub.folders import EVAL_RESULTS, TRAIN_RESULTS, WEIGHTS, read_json
-from hf_mpcn.training import parse_arguments
-from hf_mpcn.training.resuming import checkpoints_in
+from hf_mpcn.training import checkpoints_in, parse_arguments
 
 from .measure import print_table
 from .pipeline_accuracy import TINYROBERTA

@@ -12,8 +12,7 @@ from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.hub import assemble
 from hf_mpcn.predicting import answer_rows, load_pipeline
 from hf_mpcn.report.analyses import judge, summarize
-from hf_mpcn.training import RunArguments
-from hf_mpcn.training.splits import hold_out
+from hf_mpcn.training import RunArguments, hold_out
 
 from . import plots
 from .measure import print_table

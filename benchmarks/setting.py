@@ -13,7 +13,7 @@ from hf_mpcn import BUNDLED_READER, QuestionAnsweringPipeline, from_glove
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.data.vectors import read_vectors
 from hf_mpcn.export import export_onnx
-from hf_mpcn.training.readers import recipe_config
+from hf_mpcn.training import recipe_config
 
 from .measure import ROOT
 

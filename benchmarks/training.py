@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hf_mpcn.training.recipe import read_recipe
+from hf_mpcn.training import read_recipe
 
 from .limit import gigaflops
 from .measure import Sample, at_least, at_most, print_table, race, run_python

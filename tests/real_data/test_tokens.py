@@ -4,7 +4,7 @@ import hf_mpcn
 from hf_mpcn.data.rows import read_rows
 from hf_mpcn.readers.tokenization_glove import UNKNOWN_ID
 from hf_mpcn.scoring import score_answer
-from hf_mpcn.training.features import Features, token_span
+from hf_mpcn.training.inputs.features import Features, token_span
 
 
 def test_token_spans_reproduce_the_answers_and_glove_knows_the_tokens(real_data):
