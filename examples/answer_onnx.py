@@ -5,59 +5,127 @@ python examples/answer_onnx.py reader-onnx "When does the bakery open?" "The bak
 
 import argparse
 import json
+import os
+import re
 import sys
-from bisect import bisect_left, bisect_right
+import unicodedata
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports its use to Microsoft
+
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer
+from tokenizers.pre_tokenizers import Split
 
-MAX_QUESTION_LEN = 64  # the pipeline reads this many of a question's tokens
-MAX_CONTEXT_LEN = 50_000  # the graph holds all of a context's pieces in memory at once
+MAX_CHARACTERS = 1_000_000  # the tokenizer takes some 100 bytes for each
+
+# The rest is as in hf_mpcn's pipeline.
+MAX_QUESTION_LEN = 512  # tokens; a longer question keeps its end
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r(?!\n)|\u2029")
+REACH = 1024  # characters; text without spaces is examined at least this far around an edge
+# Cuts a run of text without ASCII spaces into units. In scripts that have no spaces, each character is a unit.
+UNIT = r"""(?x)
+  (?<word> [\p{L}\p{M}\p{N}\u00ad&&[^\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]++ ){0}
+  (?<name> (?> _{0,2} \g<word> (?: [-._+~%]{1,2} \g<word> | __\. \g<word> ){0,15} _{0,2} ) ){0}
+  (?<free> (?<! [^\s(\[{"'“‘«`*:=,;|<>~≈\p{Han}（：，] ) ){0}                     # a dash here is no range's
+  (?<sign> (?: \g<free> [-+−–±] )? (?: [A-Z]{0,3} \p{Sc} [-−]? )? (?: (?<! [\w.)\]"”’!?%] ) \. )? (?=\d) ){0}
+  (?<amount> (?> \g<sign> \d+ (?: ,\d{3} )* (?: [.,:]\d+ )? (?: [eE][-+]\d+ )? [%°]? \p{L}{0,3} ) ){0}
+  (?: (?: [a-zA-Z][a-z+]{1,15}:// | www\. ) (?: [!#-&*-;=?-Z^_a-z~] | \g<word> | \([!-'*-~]*\) )+ (?<! [.,;:!?*] )
+  | \g<name> (?: ['’] \g<name> )? @ \g<name> (?: [:/]{1,2} \g<name> )*+          # an e-mail or ssh address
+  | \g<free> (?: [A-Za-z]: | ~ | \.\.? | \$\w+ | %\w+% )? (?: [/\\]{1,2} (?: \.\.? (?=/) | \.? \g<name> ) )++ [/\\]?
+  | (?> (?: \p{L}\. ){2,} ) (?! \g<word> )                                       # U.S.
+  | (?> \h{1,4} (?: ::? \h{1,4} ){3,} ) (?! \g<word> )                           # a MAC or IPv6 address
+  | (?! \d{3}-\d{3}[1-9]\b | \d{5}-\d{4}\b )                                     # unless a telephone or postal number:
+    \g<amount> (?= [-‐‑] (?: (?! 0\d+(?![\d:]) ) \g<amount> | \p{Ll}++ (?: -\p{Ll}++ )*+ ) (?! [-./_]? \g<word> ) )
+                                                                                 # the start of 10-12, or of 24-yard
+  | (?i: two|three|four|five|six|seven|eight|nine|ten ) (?= [-‐‑] (?! third | quarter | \w+ths?\b(?<!month) ) \p{Ll} )
+  | (?: \g<sign> | \g<free> (?: -- (?=\p{Ll}) | - (?=[b-z]\b) | [@\#.] ) | ° | (?<!_) __? )?
+    \g<word> (?: (?:
+        _{1,2} \.? | :: | [-‐‑&+\\] | / \.? | (?<= localhost | \.[a-z]{2} | \.[a-z]{3} ) : (?=\d)
+      | \. (?! (?: The|This|That|An?|It|I[nf]?|He|She|They|We|But|And ) \b | (?<=\d\.) \p{Lu}\p{Ll} )  # "ended.The"
+      | ['’] (?! (?i: s | d | m | ll | re | ve ) \b )                            # O'Neil, but not Ada's
+      | (?<=\d) (?: [,\u00a0\u2009\u202f] (?= \d{3}(?!\d) ) | , (?= \d\d?(?!\d) ) | : (?=\d) | ° )
+    ) \g<word> )*+
+    (?: (?<=\d) [%‰°\p{Sc}] (?!\d) | (?<=[CFcg]) (?: \+\+ | \# ) | __? (?!_) )?
+  | \X )
+"""
+
+UNITS = Split(Regex(UNIT), "isolated")
+SPACES = " \n\t\r"
+RUN = re.compile(f"[^{SPACES}]*")
+NEVER_FIRST = "-‐‑–—.,;:"
 
 
 class Reader:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: str | Path) -> None:
+        folder = Path(folder)
         if not ((folder / "model.onnx").is_file() and (folder / "tokenizer.json").is_file()):
             raise FileNotFoundError(f"{folder} lacks model.onnx or tokenizer.json. Write both with `hf-mpcn export`.")
-        self.session = onnxruntime.InferenceSession(folder / "model.onnx", providers=["CPUExecutionProvider"])
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the operators are too small to share; call one reader from many threads
+        options.enable_mem_pattern = False  # it would keep a plan for each length that it has seen
+        self.session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.encode_special_tokens = True  # a literal "[SEP]" is plain text
 
     def __call__(self, question: str, context: str, handle_impossible_answer: bool = False) -> dict[str, Any]:
         """The pipeline's `{"score", "start", "end", "answer"}`."""
-        asked, passage = (self.tokenizer.encode(text, add_special_tokens=False) for text in (question, context))
-        if not (len(asked) and len(passage)):
-            raise ValueError("The question or the context is empty. Give both some text.")
-        if len(passage) > MAX_CONTEXT_LEN:
+        if (longest := max(len(question), len(context))) > MAX_CHARACTERS:
             raise ValueError(
-                f"The context has {len(passage):,} tokens, over the limit of {MAX_CONTEXT_LEN:,}. "
+                f"The text has {longest:,} characters, over the limit of {MAX_CHARACTERS:,}. "
                 "Split it, or use the hf_mpcn pipeline."
             )
-        asked.truncate(MAX_QUESTION_LEN)
-        pair = self.tokenizer.post_process(asked, passage)
-        inputs = {"input_ids": pair.ids, "attention_mask": pair.attention_mask, "token_type_ids": pair.type_ids}
-        outputs = self.session.run(None, {name: np.array([row], np.int64) for name, row in inputs.items()})
-        firsts, lasts, probabilities, no_answer = (output[0].tolist() for output in outputs)
+        question, text = (re.sub("[\ud800-\udfff]", "\ufffd", each) for each in (question, context))  # for Rust
+        asked, passage = (self.tokenizer.encode(each, add_special_tokens=False) for each in (question, text))
+        if not (len(asked) and len(passage)):
+            raise ValueError("The question or the context is empty. Give both some text.")
+        asked.truncate(MAX_QUESTION_LEN, direction="left")
+        head = [self.tokenizer.token_to_id("[CLS]"), *asked.ids, self.tokenizer.token_to_id("[SEP]")]
+        offsets, ids = passage.offsets, np.array([[*head, *passage.ids, head[-1]]], np.int64)
 
-        # Spans widen to whole words, and those that then coincide add their probabilities.
+        # The passage's token types number its paragraphs, and the graph keeps each span inside one.
+        gaps = [gap.end() for gap in BLANK_LINE.finditer(text)]
+        types = np.zeros_like(ids)
+        types[0, len(head) :] = 1 + np.searchsorted(gaps, [*(end for _, end in offsets), len(text)])
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": types}
+        firsts, lasts, probabilities, no_answer = (output[0].tolist() for output in self.session.run(None, inputs))
+
+        # Spans widen to whole units, and those that then coincide add their probabilities.
         scores: dict[tuple[int, int], float] = defaultdict(float)
-        words: list[Any] = passage.word_ids
-        offsets, shift = passage.offsets, len(asked) + 2  # [CLS] question [SEP]
         for first, last, probability in zip(firsts, lasts, probabilities, strict=True):
             if probability > 0:
-                start = offsets[bisect_left(words, words[first - shift])][0]
-                end = offsets[bisect_right(words, words[last - shift]) - 1][1]
-                scores[start, end] += probability
+                scores[widen(text, offsets[first - len(head)][0], offsets[last - len(head)][1])] += probability
         if handle_impossible_answer and no_answer > 0:
             scores[0, 0] = no_answer
         if not scores:
             raise ValueError("The reader gives no span any probability. Check its weights.")
         start, end = max(scores, key=scores.__getitem__)
         return {"score": min(scores[start, end], 1.0), "start": start, "end": end, "answer": context[start:end]}
+
+
+def widen(text: str, start: int, end: int) -> tuple[int, int]:
+    """The whole units that a span touches, without a leading dash or point that belongs to none."""
+    if text[start] in NEVER_FIRST:
+        start = end - (len(text[start:end].lstrip(NEVER_FIRST).lstrip()) or end - start)
+    start, end = unit_around(text, start)[0], unit_around(text, end)[1]
+    while end < len(text) and unicodedata.combining(text[end]):  # tokenizers leave it out of their offsets
+        end += 1
+    return start, end
+
+
+def unit_around(text: str, place: int) -> tuple[int, int]:
+    """The unit that a cut before character `place` would split, or else an empty span there."""
+    if 0 < place < len(text) and text[place - 1] not in SPACES and text[place] not in SPACES:
+        floor = max(place // REACH - 1, 0) * REACH
+        low = max(floor, *(text.rfind(space, floor, place) + 1 for space in SPACES))
+        run = RUN.match(text, low, floor + 3 * REACH)
+        for _, (first, last) in UNITS.pre_tokenize_str(run[0] if run else ""):
+            if first < place - low < last:
+                return low + first, low + last
+    return place, place
 
 
 if __name__ == "__main__":
