@@ -1,7 +1,8 @@
 # Every target sets up .venv by itself.
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
-BIN := .venv/bin
+EXTRAS ?= dev,documents,onnx,report
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
 
 .PHONY: demo test lint install
@@ -21,5 +22,6 @@ install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "$(TORCH)" --editable ".[dev,onnx,report]"
+	$(BIN)/pip install --quiet --no-deps "$(TORCH)" 2> .venv/torch.log || echo "$(TORCH) did not install (.venv/torch.log). Taking the newest torch."
+	$(BIN)/pip install --quiet --editable ".[$(EXTRAS)]"
 	touch $@
