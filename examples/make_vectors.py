@@ -35,7 +35,6 @@ def main(
     axes *= axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()  # the solver's signs differ between machines
     vectors = normalize(rows @ axes, dim=1) * GLOVE_SCALE * size**0.5
 
-    output.parent.mkdir(parents=True, exist_ok=True)
     with atomic_file(output) as path, path.open("w", encoding="utf-8") as file:
         for word_piece, vector in zip(word_pieces.values(), vectors.tolist(), strict=True):
             print(word_piece, *(f"{number:.4f}" for number in vector), file=file)

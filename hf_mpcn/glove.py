@@ -15,10 +15,19 @@ from .readers.tokenization_glove import SPECIAL_TOKENS, GloveTokenizer, fingerpr
 def from_glove(
     config: ReaderConfig, glove: str | os.PathLike[str], *, max_words: int | None = None, word_pieces: bool = False
 ) -> tuple[ReaderForQuestionAnswering, GloveTokenizer]:
-    """Build the reader that `config` describes on a Stanford name, such as "glove.6B.100d", or on a vector file.
+    """Build the reader that `config` describes on a table of word vectors.
 
-    `max_words` keeps that many rows from the top of the file, where the most frequent words are. `word_pieces` spells
-    unknown words from the file's `##` rows. The special tokens, `[UNK]` among them, get zero vectors.
+    Args:
+        config: An `MPCNConfig` or a `MatchLSTMConfig`. The model gets a copy, with the table's sizes filled in.
+        glove: A Stanford name such as "glove.6B.100d", which is downloaded once, or a file of vectors.
+        max_words: Take only so many rows from the top of the file, where the most frequent words are.
+        word_pieces: Spell unknown words from the file's `##` rows.
+
+    Returns:
+        The untrained model and its tokenizer. The special tokens, `[UNK]` among them, have zero vectors.
+
+    Example:
+        >>> model, tokenizer = from_glove(MPCNConfig(exact_match=True), "glove.6B.100d", max_words=100_000)
     """
     words, table = read_vectors(glove, max_words)
     rows = [row for row, word in enumerate(words) if word not in SPECIAL_TOKENS]

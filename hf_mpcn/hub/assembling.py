@@ -26,7 +26,11 @@ DIGEST_ROWS = 1000  # the most frequent words, which a trimmed copy has too
 
 
 def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
-    """Write a whole checkpoint to `output`, from a compact reader and a Stanford name or a file of its vectors."""
+    """Write a whole checkpoint to `output`, from a compact reader and a Stanford name or a file of its vectors.
+
+    Example:
+        >>> assemble("model_cards/mpcn", "glove.6B.100d", "readers/mpcn")
+    """
     folder = Path(folder)
     config, vectors = load_reader_config(folder), read_json(folder / VECTORS)
     if not vectors:

@@ -1,19 +1,18 @@
 """Shrink a finished run to a folder that fits in git or in a wheel."""
 
 from pathlib import Path
-from typing import Any
 
 from safetensors.torch import save_file
 
 from ..atomic import atomic_folder
 from ..data.files import StrPath, read_text
-from ..data.rows import Row, read_rows
+from ..data.rows import read_rows
 from ..loading import load_reader
 from ..predicting import answer_rows
 from ..readers.configuration_reader import CODE_LICENSE
 from ..readers.modeling_reader import TABLE
 from ..readers.question_answering import QuestionAnsweringPipeline
-from ..scoring import score_predictions
+from ..scoring import score_rows
 from .assembling import VECTORS, describe_vectors
 from .cards import write_card
 from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, read_json, write_json
@@ -46,7 +45,8 @@ def save_compact(
     with atomic_folder(output) as staged:
         weights = {name: tensor.half() for name, tensor in model.state_dict().items() if with_vectors or name != TABLE}
         model.load_state_dict(weights, strict=False)
-        scores = _score(model, tokenizer, rows)
+        answers = answer_rows(QuestionAnsweringPipeline(model, tokenizer), rows, any(not row.answers for row in rows))
+        scores = score_rows(rows, [answer["answer"] for answer in answers])
 
         save_file(weights, staged / WEIGHTS, metadata={"format": "pt"})
         model.config.save_pretrained(staged)
@@ -63,12 +63,6 @@ def save_compact(
         write_json(staged / EVAL_RESULTS, {f"eval_{name}": value for name, value in scores.items()})
         write_card(staged, prose)
     return scores
-
-
-def _score(model: Any, tokenizer: Any, rows: list[Row]) -> dict[str, float]:
-    answers = answer_rows(QuestionAnsweringPipeline(model, tokenizer), rows, any(not row.answers for row in rows))
-    predictions = {row.id: answer["answer"] for row, answer in zip(rows, answers, strict=True)}
-    return score_predictions(predictions, {row.id: [answer.text for answer in row.answers] for row in rows})
 
 
 def _remove_code(folder: Path) -> None:

@@ -27,7 +27,8 @@ def publish(
 
     `private` applies to a new repo only. `revision` is the branch, which is made if need be. The folder is not changed.
 
-        publish("runs/mpcn", "OWNER/NAME", private=False)
+    Example:
+        >>> publish("runs/mpcn", "OWNER/NAME", private=False)
     """
     folder, api = Path(model), _client(repo_id, token)
     with tempfile.TemporaryDirectory() as name:

@@ -11,12 +11,22 @@ if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
 
 
 class MPCNConfig(ReaderConfig):
-    """With no arguments, the architecture of Jin and Ma."""
+    """The settings of an MPCN reader. With no arguments, the architecture of Jin and Ma.
+
+    Args:
+        num_perspectives: How many weighted cosines each of the six kinds of matching takes.
+        learned_affinity: Score coattention on word vectors and encoder states, through a projection.
+        **kwargs: The fields that both readers have. `ReaderConfig` describes them.
+
+    Example:
+        >>> config = MPCNConfig(hidden_size=64, exact_match=True, dropout=0.15)
+        >>> model, tokenizer = from_glove(config, "glove.6B.100d")
+    """
 
     model_type = "mpcn"
 
     num_perspectives: int = 30
-    learned_affinity: bool = False  # score coattention on word vectors and encoder states, through a projection
+    learned_affinity: bool = False
 
     def __init__(self, **kwargs: Any) -> None:  # or transformers generates one that skips ours
         super().__init__(**kwargs)

@@ -30,35 +30,57 @@ _EXTRAS = {"attn_implementation", "auto_map", "credits", "custom_pipelines", "pa
 
 
 class ReaderConfig(PreTrainedConfig):
-    """Every default is the papers' choice. A value is checked whenever it is set, by `from_pretrained` too."""
+    """The fields of both `MPCNConfig` and `MatchLSTMConfig`. Every default is the papers' choice.
+
+    A value is checked whenever it is set, by `from_pretrained` too. An impossible one, or a name that is no field of
+    the architecture, is a `ValueError`.
+
+    Args:
+        vocab_size, embedding_size, vocab_fingerprint: The table of word vectors. `from_glove` fills these in.
+        hidden_size: The width of each LSTM direction.
+        train_word_vectors: "none"; "unknown", for the one vector of all unknown words; or "all".
+        exact_match: Flag each word that the other text holds too.
+        soft_match: Tell each word how like the other text's words it is, and how rare an exact match is.
+        aligned_question: Give each word an attention summary of the other text's word vectors.
+        bidirectional_encoder: The first LSTM reads both ways.
+        share_encoder: One encoder for question and passage.
+        skip_connections: Later layers also see the states that earlier layers made.
+        self_attention: Add a last layer in which the passage attends to itself.
+        bottleneck: Each BiLSTM after the encoder reads its inputs through a narrow linear layer.
+        no_answer: Score [CLS] as "the passage holds no answer".
+        log_odds: Subtract the no-answer logits from every position, so that windows compare. Needs `no_answer`.
+        dropout: The rate on the word vectors and on the states that the answer is picked from.
+        inner_dropout: The rate between the other layers.
+        locked_dropout: One dropout mask for all positions of a row.
+        word_dropout: The share of words that training sees as unknown.
+        max_answer_len: The longest answer, in tokens. None is no cap.
+        answers_span_paragraphs: An answer may hold a blank line.
+        piece_len, piece_overlap: A longer passage is read in windows of `piece_len` tokens, which overlap by so many.
+    """
 
     format_version: int = FORMAT_VERSION
-    # `from_glove` fills these three in.
     vocab_size: int = 400_004
     embedding_size: int = 100
     vocab_fingerprint: str | None = None
-
-    hidden_size: int = 70  # of each LSTM direction
-    train_word_vectors: str = "none"  # "unknown" trains the one vector of all unknown words; "all", the whole table
-    exact_match: bool = False  # flag each word that the other text holds too
-    soft_match: bool = False  # tell each word how like the other text's words it is, and how rare a match is
-    aligned_question: bool = False  # give each word an attention summary of the other text's word vectors
+    hidden_size: int = 70
+    train_word_vectors: str = "none"
+    exact_match: bool = False
+    soft_match: bool = False
+    aligned_question: bool = False
     bidirectional_encoder: bool = False
-    share_encoder: bool = True  # one encoder for question and passage
-    skip_connections: bool = False  # later layers also see the states that earlier layers made
-    self_attention: bool = False  # a last layer in which the passage attends to itself
-    bottleneck: bool = False  # each BiLSTM after the encoder reads its inputs through a narrow linear layer
-    no_answer: bool = False  # score [CLS] as "the passage holds no answer"
-    log_odds: bool = False  # with `no_answer`, subtract the no-answer logits from every position
-
-    dropout: float = 0.0  # on the word vectors and on the states that the answer is picked from
-    inner_dropout: float = 0.0  # between the other layers
-    locked_dropout: bool = False  # one dropout mask for all positions of a row
-    word_dropout: float = 0.0  # the share of words that training sees as unknown
-
-    max_answer_len: int | None = None  # in tokens; None is no cap
-    answers_span_paragraphs: bool = False  # an answer may hold a blank line
-    piece_len: int = 2048  # a longer passage is read in windows of this many tokens
+    share_encoder: bool = True
+    skip_connections: bool = False
+    self_attention: bool = False
+    bottleneck: bool = False
+    no_answer: bool = False
+    log_odds: bool = False
+    dropout: float = 0.0
+    inner_dropout: float = 0.0
+    locked_dropout: bool = False
+    word_dropout: float = 0.0
+    max_answer_len: int | None = None
+    answers_span_paragraphs: bool = False
+    piece_len: int = 2048
     piece_overlap: int = 128
 
     def __init__(self, **kwargs: Any) -> None:

@@ -80,7 +80,16 @@ class AnswerPointer(nn.Module):
 
 
 class MatchLSTMForQuestionAnswering(ReaderForQuestionAnswering):
-    """Its `attentions` are the forward and the backward direction's, each (batch, passage, question)."""
+    """A reader that goes through the passage both ways, attending to the question at each word, then points.
+
+    It is called as BERT is, and gives a start and an end logit for each position: see `forward`. Its `attentions` are
+    the forward and the backward direction's, each (batch, passage, question).
+
+    Example:
+        >>> model, tokenizer = from_glove(MatchLSTMConfig(), "glove.6B.100d")
+        >>> inputs = tokenizer("When was it built?", "The mill was built in 1871.", return_tensors="pt")
+        >>> model(**inputs, start_positions=torch.tensor([12]), end_positions=torch.tensor([12])).loss.backward()
+    """
 
     config: MatchLSTMConfig
 

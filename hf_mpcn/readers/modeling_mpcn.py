@@ -35,7 +35,17 @@ def relevancy_filter(passage: Tensor, question: Tensor, question_mask: Tensor) -
 
 
 class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
-    """Its `attentions` are the coattention weights: (batch, passage, question), then (batch, question, passage)."""
+    """A reader that matches each passage word against the question from many perspectives, after coattention.
+
+    It is called as BERT is, and gives a start and an end logit for each position: see `forward`. Its `attentions` are
+    the coattention weights: (batch, passage, question), then (batch, question, passage). `from_glove` makes a new one.
+
+    Example:
+        >>> model = MPCNForQuestionAnswering.from_pretrained(hf_mpcn.BUNDLED_READER)
+        >>> tokenizer = GloveTokenizer.from_pretrained(hf_mpcn.BUNDLED_READER)
+        >>> inputs = tokenizer("When was it built?", "The mill was built in 1871.", return_tensors="pt")
+        >>> start = model(**inputs).start_logits.argmax()
+    """
 
     config: MPCNConfig
 

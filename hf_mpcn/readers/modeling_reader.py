@@ -83,7 +83,14 @@ class ReaderForQuestionAnswering(PreTrainedModel):
     ) -> QuestionAnsweringModelOutput | tuple[Any, ...]:
         """One start and end logit for each position of `[CLS] question [SEP] passage [SEP]`.
 
-        Attention maps are indexed by passage word and question word, without the special tokens.
+        Args:
+            input_ids, attention_mask, token_type_ids: The tokenizer's encoding of the pairs, padded on either side.
+            start_positions, end_positions: Each answer's first and last position, for the loss.
+            output_attentions: Also give the attention maps, by passage word and question word, without special tokens.
+
+        Returns:
+            `start_logits` and `end_logits`, each (batch, position), which are -10,000 where no answer can be; and
+            `loss`, the two cross-entropies added and averaged over the rows.
         """
         if token_type_ids is None:
             raise ValueError("`token_type_ids` is missing. It tells question from passage: pass all of the encoding.")
