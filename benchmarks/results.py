@@ -1,6 +1,8 @@
 """The tables of docs/results.md: each trained reader on dev and on training rows, beside what its paper reports.
 
 python -m benchmarks.results train-v1.1.json dev-v1.1.json --glove glove.6B.100d --plots docs/plots
+
+With --cards, it also writes each reader's dev scores into its eval_results.json, and its card again.
 """
 
 import argparse
@@ -9,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from hf_mpcn.data.rows import Row, read_rows
-from hf_mpcn.hub import assemble
+from hf_mpcn.hub import assemble, write_card
+from hf_mpcn.hub.folders import EVAL_RESULTS, write_json
 from hf_mpcn.predicting import answer_rows, load_pipeline
 from hf_mpcn.report.analyses import judge, summarize
 from hf_mpcn.training import RunArguments, hold_out
 
 from . import plots
-from .measure import print_table
+from .measure import ROOT, print_table
 from .setting import READERS, card_folder
 
 Summaries = dict[str, dict[str, Any]]  # by reader
@@ -37,6 +40,14 @@ PAPER_TYPES = {
 
 def summary(model: Path, rows: list[Row]) -> dict[str, Any]:
     return summarize(list(map(judge, rows, answer_rows(load_pipeline(str(model)), rows))))
+
+
+def update_card(name: str, figures: dict[str, Any]) -> None:
+    notes = ROOT / "model_cards" / "notes" / ("bundled.md" if name == "bundled" else "glove.md")
+    write_json(
+        card_folder(name) / EVAL_RESULTS, {f"eval_{key}": figures[key] for key in ("exact_match", "f1", "total")}
+    )
+    write_card(card_folder(name), notes.read_text(encoding="utf-8"))
 
 
 def print_scores(dev: Summaries, train: Summaries) -> None:
@@ -72,6 +83,7 @@ def main() -> None:
     parser.add_argument("dev", type=Path, help="the SQuAD 1.1 dev set")
     parser.add_argument("--glove", required=True, help="any copy of GloVe 6B 100d")
     parser.add_argument("--plots", type=Path, required=True, help="the folder for the plots")
+    parser.add_argument("--cards", action="store_true", help="update the cards in the repository")
     args = parser.parse_args()
     dev_rows, train_rows = read_rows(args.dev), hold_out(read_rows(args.train), RunArguments.held_out_share)[0]
     dev, train = {}, {}
@@ -80,6 +92,8 @@ def main() -> None:
             compact = card_folder(name)
             whole = compact if name == "bundled" else assemble(compact, args.glove, Path(scratch, name))
             dev[name], train[name] = summary(whole, dev_rows), summary(whole, train_rows[::TRAINING_STEP])
+            if args.cards:
+                update_card(name, dev[name])
     print_scores(dev, train)
     print_types(dev)
     plots.learning_curves(args.plots / "learning.svg")

@@ -4,20 +4,40 @@ import runpy
 import socket
 from pathlib import Path
 
-from transformers import pipeline
+import pytest
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
 
 import hf_mpcn
-from hf_mpcn.scoring import score_predictions
-from tests.helpers.samples import ROWS
+from hf_mpcn.scoring import score_answer
+from tests.helpers.everyday_questions import QUESTIONS, TEXTS
 
 
-def test_it_answers_with_no_model_named_and_no_network(monkeypatch):
+def exact_answers(found):
+    return sum(score_answer(each["answer"], golds)[0] for each, (_, _, golds) in zip(found, QUESTIONS, strict=True))
+
+
+def test_it_answers_everyday_questions_with_no_model_named_and_no_network(monkeypatch):
     attempts = []
     monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: attempts.append(address) or [])
-    found = pipeline("question-answering")(ROWS)
-    answers = {row["id"]: answer["answer"] for row, answer in zip(ROWS, found, strict=True)}
-    assert score_predictions(answers, {row["id"]: row["answers"]["text"] for row in ROWS})["f1"] > 70
+    ask, texts = pipeline("question-answering"), list(TEXTS)
+    questions, contexts, _ = map(list, zip(*QUESTIONS, strict=True))
+    assert exact_answers(ask(questions, contexts)) >= 35
+    assert exact_answers(ask(questions, "\n\n".join(texts))) >= 35
+
+    others = [texts[texts.index(context) - 1] for context in contexts]
+    assert sum(not each["answer"] for each in ask(questions, others, handle_impossible_answer=True)) >= 38
+    assert exact_answers(ask(questions, contexts, handle_impossible_answer=True)) >= 30
     assert not attempts
+
+
+def test_it_gives_the_logits_of_its_release():
+    model = AutoModelForQuestionAnswering.from_pretrained(hf_mpcn.BUNDLED_READER)
+    tokenizer = AutoTokenizer.from_pretrained(hf_mpcn.BUNDLED_READER)
+    output = model(**tokenizer("Who rang?", "Ada Okafor rang at 6.", return_tensors="pt"))
+    starts = [2.423, -3.232, -7.21, -6.762, -7.654, -10.252, -8.485, -7.343]
+    ends = [-4.094, -6.403, -6.048, 2.323, -3.51, -9.675, -5.426, -2.68]
+    for logits, passage in ((output.start_logits, starts), (output.end_logits, ends)):
+        assert logits[0].tolist() == pytest.approx([0, *[-1e4] * 4, *passage, -1e4], abs=2e-3)
 
 
 def test_it_is_small_and_holds_no_code():

@@ -1,8 +1,9 @@
-"""Keeping a reader without its vectors, and making it whole again."""
+"""Saving a reader without its vectors, and making it whole again."""
 
 import gzip
 import re
 import runpy
+import shutil
 import sys
 from pathlib import Path
 
@@ -15,19 +16,8 @@ from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
 import hf_mpcn
 from hf_mpcn.cli import main
 from hf_mpcn.hub import assemble, assembling, save_compact
-from hf_mpcn.scoring import score_predictions
 from tests.helpers.samples import ROWS, write_rows
 from tests.helpers.saved_runs import RECORDS, names, save_run
-
-
-def assert_scores_are_the_cards(folder):
-    answers = pipeline("question-answering", model=str(folder))(ROWS)
-    predictions = {row["id"]: answer["answer"] for row, answer in zip(ROWS, answers, strict=True)}
-    scores = score_predictions(predictions, {row["id"]: row["answers"]["text"] for row in ROWS})
-    stated = {
-        result.metric_type: result.metric_value for result in ModelCard.load(folder / "README.md").data.eval_results
-    }
-    assert stated == {name: round(scores[name], 2) for name in ("exact_match", "f1")}
 
 
 @pytest.fixture
@@ -43,7 +33,7 @@ def compact(glove_file, dev, tmp_path, monkeypatch):
     return tmp_path / "compact"
 
 
-def test_keep_then_assemble_gives_the_rounded_reader_and_its_card(reader, glove_file, dev, tmp_path, monkeypatch):
+def test_compact_then_assemble_gives_the_rounded_reader_and_its_card(reader, glove_file, dev, tmp_path, monkeypatch):
     run, compact, notes = save_run(reader, tmp_path / "run"), tmp_path / "compact", tmp_path / "notes.md"
     notes.write_text("A caveat.")
     flags = [run, "--output", compact, "--validation_file", dev, "--notes", notes]
@@ -61,9 +51,18 @@ def test_keep_then_assemble_gives_the_rounded_reader_and_its_card(reader, glove_
     loaded = AutoModelForQuestionAnswering.from_pretrained(whole).state_dict()
     for name, tensor in reader[0].state_dict().items():
         assert torch.equal(loaded[name], tensor if name == "embeddings.weight" else tensor.half().float())
-    assert_scores_are_the_cards(whole)
     for words in ("A caveat.", "the 10 rows of `dev.jsonl`", "float16"):
         assert words in (whole / "README.md").read_text()
+
+
+def test_the_cards_scores_are_those_worked_out_by_hand(tmp_path):
+    """The bundled reader answers "1871" twice. Against "in 1871", that has precision 1 and recall 1/2."""
+    run = shutil.copytree(hf_mpcn.BUNDLED_READER, tmp_path / "run")
+    longer = {"text": ["in 1871"], "answer_start": [ROWS[0]["context"].index("in 1871")]}
+    dev = write_rows(tmp_path / "dev.jsonl", [ROWS[0], ROWS[0] | {"id": "longer", "answers": longer}])
+    save_compact(run, tmp_path / "compact", dev, with_vectors=True)
+    card = ModelCard.load(tmp_path / "compact/README.md")
+    assert [result.metric_value for result in card.data.eval_results] == [50, 83.33]
 
 
 def test_a_trimmed_or_longer_copy_serves(compact, glove_file, tmp_path, caplog):
@@ -92,7 +91,7 @@ def test_other_vectors_are_refused_by_their_first_rows(compact, glove_file, tmp_
         assert not (tmp_path / "whole").exists()
 
 
-def test_the_runs_way_of_reading_its_vectors_is_kept(glove_file, dev, tmp_path):
+def test_the_runs_way_of_reading_its_vectors_is_remembered(glove_file, dev, tmp_path):
     reader = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4), glove_file, max_words=30, word_pieces=True)
     save_compact(save_run(reader, tmp_path / "run", max_words=30), tmp_path / "compact", dev)
     whole = assemble(tmp_path / "compact", glove_file, tmp_path / "whole")
@@ -138,14 +137,13 @@ def test_wrong_folders_are_refused(compact, glove_file, dev, tmp_path):
         save_compact(save_run(trained_table, tmp_path / "all"), tmp_path / "whole", dev)
 
 
-def test_a_reader_kept_with_vectors_loads_and_gets_its_code_back(reader, dev, tmp_path):
+def test_a_compact_reader_with_vectors_loads_and_gets_its_code_back(reader, dev, tmp_path):
     run, compact, again = save_run(reader, tmp_path / "run"), tmp_path / "compact", tmp_path / "again"
     save_compact(run, compact, dev, with_vectors=True)
     assert names(compact) == RECORDS | {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}
     assert not any(b"auto_map" in file.read_bytes() for file in compact.iterdir())
     assert "\n" not in (compact / "tokenizer.json").read_text(encoding="utf-8")
     assert {tensor.dtype for tensor in load_file(compact / "model.safetensors").values()} == {torch.float16}
-    assert_scores_are_the_cards(compact)
 
     model = AutoModelForQuestionAnswering.from_pretrained(compact)
     assert model.dtype == torch.float32

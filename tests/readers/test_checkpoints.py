@@ -1,18 +1,40 @@
 """Saving, loading, and what a damaged or foreign checkpoint does."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
+from transformers import AutoModelForQuestionAnswering, pipeline
 
 import hf_mpcn
 from tests.helpers.variants import VARIANTS, build
 
+RELEASED = sorted(file.parent for file in Path(__file__).parents[1].glob("checkpoints/*/config.json"))
+RELEASED_LOGITS = """
+import json, pathlib, sys
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+
+def report(**trust):
+    for folder in sys.argv[1:]:
+        pair = json.loads(pathlib.Path(folder, "expected.json").read_text())["pair"]
+        batch = AutoTokenizer.from_pretrained(folder, **trust)(*pair, return_tensors="pt")
+        model = AutoModelForQuestionAnswering.from_pretrained(folder, **trust)
+        tensors = {**batch, **model(**batch)}
+        print(json.dumps({key: tensor[0].tolist() for key, tensor in tensors.items()} | {"module": model.__module__}))
+
+sys.modules["hf_mpcn"] = sys.modules["numba"] = None
+report(trust_remote_code=True)
+del sys.modules["hf_mpcn"], sys.modules["numba"]
+import hf_mpcn
+report()
+"""
 RELOAD = """
 import json, sys, pathlib, torch, hf_mpcn
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
@@ -113,14 +135,19 @@ def test_a_newer_format_is_refused_by_name(folder):
         AutoModelForQuestionAnswering.from_pretrained(folder)
 
 
-@pytest.mark.parametrize(
-    "name", ["mpcn-paper", "mpcn-everything", "match_lstm-paper", "match_lstm-everything", "mpcn-log_odds"]
-)
-def test_a_released_checkpoint_gives_its_saved_logits(name):
-    folder = Path(__file__).parents[1] / "checkpoints" / name
-    expected = json.loads((folder / "expected.json").read_text())
-    batch = AutoTokenizer.from_pretrained(folder)(*expected["pair"], return_tensors="pt")
-    output = AutoModelForQuestionAnswering.from_pretrained(folder)(**batch)
-    assert batch["input_ids"][0].tolist() == expected["input_ids"]
-    for key in ("start_logits", "end_logits"):
-        assert output[key][0].tolist() == pytest.approx(expected[key], abs=1e-4)
+def test_released_checkpoints_give_their_logits_with_the_package_and_without(tmp_path):
+    """tests/checkpoints/ has formats 1 and 2. Each gets today's code, and keeps its own config, weights and words."""
+    for folder in RELEASED:
+        AutoModelForQuestionAnswering.from_pretrained(folder).save_pretrained(tmp_path / folder.name)
+        shutil.copytree(folder, tmp_path / folder.name, dirs_exist_ok=True)
+    environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "modules"), "HF_HUB_OFFLINE": "1"}
+    command = [sys.executable, "-c", RELEASED_LOGITS, *(tmp_path / folder.name for folder in RELEASED)]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]
+    found = [json.loads(line) for line in done.stdout.splitlines()]
+    assert {json.loads((folder / "config.json").read_text())["format_version"] for folder in RELEASED} == {1, 2}
+    for (origin, folder), each in zip(product(("transformers_modules", "hf_mpcn"), RELEASED), found, strict=True):
+        expected = json.loads((folder / "expected.json").read_text())
+        assert each["module"].startswith(origin)
+        for key in ("input_ids", "start_logits", "end_logits"):
+            assert each[key] == pytest.approx(expected[key], abs=1e-4), (origin, folder.name)

@@ -1,0 +1,107 @@
+"""The cards in the repository are current, and the bundled reader's commands run as they are written."""
+
+import logging
+import os
+import re
+import runpy
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import constants
+from transformers import AutoConfig, BertConfig, BertForQuestionAnswering, BertModel
+
+import hf_mpcn
+from hf_mpcn.cli import main
+from hf_mpcn.data.vectors import read_vectors
+from hf_mpcn.hub import write_card
+from tests.helpers.pipeline_models import SIZES, VOCABULARY, bert_tokenizer
+from tests.helpers.samples import ROWS, write_rows
+
+ROOT, BUNDLED = Path(__file__).parents[2], Path(hf_mpcn.BUNDLED_READER)
+
+
+def block(language):
+    return re.search(rf"^```{language}\n(.*?)^```", (BUNDLED / "README.md").read_text("utf-8"), re.S | re.M)[1]
+
+
+def run_script(monkeypatch, script, *flags):
+    monkeypatch.setattr(sys, "argv", [script, *flags])
+    try:
+        runpy.run_path(str(ROOT / script), run_name="__main__")
+    except SystemExit as stop:
+        assert not stop.code
+
+
+def save(model, folder):
+    for part in (model, bert_tokenizer()):
+        part.save_pretrained(folder)
+
+
+@pytest.mark.parametrize(
+    "card", [BUNDLED / "README.md", *sorted(ROOT.glob("model_cards/*/README.md"))], ids=lambda card: card.parent.name
+)
+def test_a_card_is_what_its_records_and_notes_give(card, tmp_path):
+    for file in card.parent.glob("*.json"):
+        shutil.copy(file, tmp_path)
+    notes = ROOT / "model_cards/notes" / ("bundled.md" if card.parent == BUNDLED else "glove.md")
+    write_card(tmp_path, notes.read_text("utf-8"))
+    assert (tmp_path / "README.md").read_text("utf-8") == card.read_text("utf-8")
+
+
+def test_the_bundled_cards_usage_runs(capsys):
+    exec(block("python"), {})
+    assert main(shlex.split(block("bash"))[1:]) == 0
+    assert re.search(r"'answer': '(at )?dawn'.*dawn  \(score", capsys.readouterr().out, re.S)
+
+
+@pytest.fixture
+def own_process_settings():
+    """A run sets these for its whole process."""
+    logger = logging.getLogger("hf_mpcn")
+    threads, level = torch.get_num_threads(), logger.level
+    with mock.patch.dict(os.environ):
+        yield
+    torch.set_num_threads(threads)
+    logger.setLevel(level)
+
+
+def test_the_bundled_cards_training_commands_run(tmp_path, monkeypatch, own_process_settings):
+    """For one step each. Folders with the Hub's names stand in for the encoder, the teacher and SQuAD."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    config = BertConfig(vocab_size=len(VOCABULARY), **SIZES)
+    save(BertModel(config), "sentence-transformers/all-MiniLM-L6-v2")
+    save(BertForQuestionAnswering(config), "deepset/tinyroberta-squad2")
+    Path("rajpurkar/squad").mkdir(parents=True)
+    for split in ("train", "validation"):
+        write_rows(Path(f"rajpurkar/squad/{split}.jsonl"), ROWS)
+    for line in block("sh").splitlines():
+        script, *flags = shlex.split(line.removeprefix("accelerate launch").removeprefix("python"))
+        run_script(monkeypatch, script, *flags, *(["--max_steps", "1", "--use_cpu"] if "run_squad" in script else []))
+    made, bundled = (AutoConfig.from_pretrained(folder) for folder in ("runs/finished", BUNDLED))
+    differences = {name for name in made.field_types() if getattr(made, name) != getattr(bundled, name)}
+    assert differences == {"vocab_size", "embedding_size", "vocab_fingerprint"}
+
+
+def test_make_vectors_takes_the_principal_components_of_the_word_pieces(tmp_path, monkeypatch):
+    """Around their mean, the rows lie in a plane. Two components must then preserve every cosine."""
+    torch.manual_seed(0)
+    encoder, plane = BertModel(BertConfig(vocab_size=len(VOCABULARY), **SIZES)), torch.randn(len(VOCABULARY), 2)
+    encoder.get_input_embeddings().weight.data = plane @ torch.linalg.qr(torch.randn(8, 2)).Q.T + torch.randn(8)
+    save(encoder, tmp_path / "encoder")
+    output = tmp_path / "new/vectors.txt"
+    run_script(
+        monkeypatch, "examples/make_vectors.py", f"--encoder={tmp_path}/encoder", f"--output={output}", "--size=2"
+    )
+
+    words, table = read_vectors(output)
+    assert words == VOCABULARY[5:]  # in order, without the special tokens
+    centred = (plane[5:] - plane[5:].mean(0)).numpy()
+    directions = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+    np.testing.assert_allclose(table @ table.T, 0.5 * directions @ directions.T, atol=1e-3)  # each number is about 0.5
