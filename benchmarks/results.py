@@ -12,7 +12,7 @@ from typing import Any
 
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.hub import assemble, write_card
-from hf_mpcn.hub.folders import EVAL_RESULTS, write_json
+from hf_mpcn.hub.folders import EVAL_RESULTS, RECORD, read_json, write_json
 from hf_mpcn.predicting import answer_rows, load_pipeline
 from hf_mpcn.report.analyses import judge, summarize
 from hf_mpcn.training import RunArguments, hold_out
@@ -39,10 +39,13 @@ PAPER_TYPES = {
 
 
 def summary(model: Path, rows: list[Row]) -> dict[str, Any]:
-    return summarize(list(map(judge, rows, answer_rows(load_pipeline(str(model)), rows))))
+    reader = load_pipeline(str(model))
+    return summarize(list(map(judge, rows, answer_rows(reader, rows)))) | {"backend": reader.backend}
 
 
 def update_card(name: str, figures: dict[str, Any]) -> None:
+    record = card_folder(name) / RECORD
+    write_json(record, read_json(record) | {"backend": figures["backend"]})
     notes = ROOT / "model_cards" / "notes" / ("bundled.md" if name == "bundled" else "glove.md")
     write_json(
         card_folder(name) / EVAL_RESULTS, {f"eval_{key}": figures[key] for key in ("exact_match", "f1", "total")}

@@ -16,6 +16,7 @@ def main() -> None:
     parser.add_argument("--validation_file", required=True, help="The rows that the card's scores are measured on.")
     parser.add_argument("--notes", help="Markdown to add to the card. Its front matter adds metadata.")
     parser.add_argument("--with_vectors", action="store_true", help="Save the word vectors and the tokenizer too.")
+    parser.add_argument("--backend", help="Score on this back end, not on the default: onnx-int8 for a bundled reader.")
     scores = save_compact(**vars(parser.parse_args()))
     print(f"Exact match {scores['exact_match']:.2f} and F1 {scores['f1']:.2f} on {scores['total']:,} questions.")
 

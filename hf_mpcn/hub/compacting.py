@@ -1,5 +1,6 @@
 """Shrink a finished run to a folder that fits in git or in a wheel."""
 
+import tempfile
 from pathlib import Path
 
 from safetensors.torch import save_file
@@ -8,14 +9,13 @@ from ..atomic import atomic_folder
 from ..data.files import StrPath, read_text
 from ..data.rows import read_rows
 from ..loading import load_reader
-from ..predicting import answer_rows
+from ..predicting import answer_rows, load_answerer
 from ..readers.configuration_reader import CODE_LICENSE
 from ..readers.modeling_reader import TABLE
-from ..readers.question_answering import QuestionAnsweringPipeline
 from ..scoring import score_rows
 from .assembling import VECTORS, describe_vectors
 from .cards import write_card
-from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, read_json, write_json
+from .folders import CONFIG, EVAL_RESULTS, RECORD, WEIGHTS, copy_records, read_json, write_json, writing
 from .markdown import split_notes
 
 # Given a `tokenizer_class` and no `auto_map`, transformers 5.2 loads a plain tokenizer. Given neither, it loads ours.
@@ -28,10 +28,12 @@ def save_compact(
     validation_file: StrPath,
     notes: StrPath | None = None,
     with_vectors: bool = False,
+    backend: str | None = None,
 ) -> dict[str, float]:
     """Write the run's reader in float16, without code, and with a card of the rounded weights' scores. Return those.
 
-    The frozen table and the tokenizer are left for `assemble` to make again, unless `with_vectors` is set.
+    The frozen table and the tokenizer are left for `assemble` to make again, unless `with_vectors` is set. The scores
+    are on `backend`, which by default is the one that the pipeline and the commands choose for this reader.
     """
     run_folder = Path(run_folder)
     model, tokenizer = load_reader(run_folder)
@@ -45,19 +47,26 @@ def save_compact(
     with atomic_folder(output) as staged:
         weights = {name: tensor.half() for name, tensor in model.state_dict().items() if with_vectors or name != TABLE}
         model.load_state_dict(weights, strict=False)
-        answers = answer_rows(QuestionAnsweringPipeline(model, tokenizer), rows, any(not row.answers for row in rows))
+        with tempfile.TemporaryDirectory() as whole:  # loaded as a user's copy is, so on the same back end
+            with writing(whole):
+                model.save_pretrained(whole)
+                tokenizer.save_pretrained(whole)
+            answerer = load_answerer(whole, backend=backend)
+            answers = answer_rows(answerer, rows, any(not row.answers for row in rows))
         scores = score_rows(rows, [answer["answer"] for answer in answers])
 
-        save_file(weights, staged / WEIGHTS, metadata={"format": "pt"})
-        model.config.save_pretrained(staged)
-        if with_vectors:
-            tokenizer.save_pretrained(staged)
-        else:
+        with writing(Path(output)):
+            save_file(weights, staged / WEIGHTS, metadata={"format": "pt"})
+            model.config.save_pretrained(staged)
+            if with_vectors:
+                tokenizer.save_pretrained(staged)
+        if not with_vectors:
             write_json(staged / VECTORS, describe_vectors(model, tokenizer, run))
         _remove_code(staged)
 
         copy_records(run_folder, staged)
         run |= {"validation_data": Path(validation_file).name, "max_eval_samples": None, "rounded": True}
+        run["backend"] = getattr(answerer, "backend", None)
         run["rows"]["validation"] = len(rows)
         write_json(staged / RECORD, run)
         write_json(staged / EVAL_RESULTS, {f"eval_{name}": value for name, value in scores.items()})

@@ -14,7 +14,7 @@ _MIN_MULTIPLICATIONS = 8_000_000  # a smaller product takes less time than prepa
 
 def fast_linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`torch.nn.functional.linear`, for a matrix `weight`."""
-    plain = torch.jit.is_tracing() or torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu")
+    plain = torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu")
     suited = USE_ONEDNN and not plain and input.is_cpu and input.dtype == weight.dtype == torch.float32
     if suited and input.numel() * len(weight) >= _MIN_MULTIPLICATIONS and _onednn_works():
         return _OneDnnLinear.apply(input.reshape(-1, input.shape[-1]), weight, bias).view(*input.shape[:-1], -1)

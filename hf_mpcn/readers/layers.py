@@ -106,7 +106,7 @@ class MaskedLSTM(nn.LSTM):
         if inputs.dtype != weights[0].dtype:  # under autocast, which not every device applies to LSTMs
             dtype = inputs.dtype if inputs.is_cpu else weights[0].dtype
             inputs, weights = inputs.to(dtype), [weight.to(dtype) for weight in weights]
-        if torch.is_grad_enabled() and not torch.jit.is_tracing():
+        if torch.is_grad_enabled():
             # One more input shuts the gates at padding. Through open ones, a gradient can grow there until it is NaN.
             inputs = torch.cat([inputs, 1 - is_word], -1)
             weights[::2] = [pad(weight, (0, 1), value=MASKED) for weight in weights[::2]]

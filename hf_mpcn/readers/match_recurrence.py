@@ -7,7 +7,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from .layers import lstm_step
+from .layers import MASKED, lstm_step
 
 
 def match_recurrence(
@@ -25,8 +25,6 @@ def match_recurrence(
     projected question states equals projecting their mix, so one product with `recurrent` is all that a step needs.
     """
     inputs = (passage, passage_mask, question, question_mask, recurrent, score, reverse)
-    if torch.jit.is_tracing():  # a trace would unroll the loop at one length
-        return torch.jit.script(plain_recurrence)(*inputs)
     on_cpu = recurrent.device.type == "cpu" and recurrent.dtype == torch.float32
     return (_fastest_recurrence(torch.is_grad_enabled()) if on_cpu else plain_recurrence)(*inputs)
 
@@ -61,10 +59,10 @@ def plain_recurrence(
     keys, values = question[:, :, :size], question[:, :, size:]
     hidden = cell = passage.new_zeros(passage.shape[0], size)
     states, attentions = [], []
-    for word, is_word in zip(passage.unbind(1), mask.unbind(1)):  # noqa: B905
+    for word, is_word in zip(passage.unbind(1), mask.unbind(1), strict=True):
         projected = word + hidden @ recurrent
         scores = (keys + projected[:, None, :size]).tanh() @ score
-        weights = scores.masked_fill(~question_mask, -1e4).softmax(-1) * question_mask * is_word
+        weights = scores.masked_fill(~question_mask, MASKED).softmax(-1) * question_mask * is_word
         hidden, cell = lstm_step(projected[:, size:] + (weights[:, None] @ values)[:, 0], cell)
         hidden, cell = hidden * is_word, cell * is_word
         states.append(hidden)

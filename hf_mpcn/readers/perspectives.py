@@ -52,7 +52,7 @@ def _match(passage: Tensor, question: Tensor, end: Tensor, squares: Tensor, ques
 
 def _max_over_question(products: Tensor) -> Tensor:
     """(batch, passage, question, perspectives) without its question axis."""
-    if not products.is_cpu or torch.jit.is_tracing():  # ONNX fixes a pool's size
+    if not products.is_cpu:
         return products.amax(2)
     # On a CPU, pooling is several times faster than `amax` on this layout, forward and back.
     pooled = nn.functional.max_pool2d(products.permute(0, 3, 1, 2), (1, products.shape[2]))

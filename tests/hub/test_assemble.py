@@ -63,6 +63,7 @@ def test_the_cards_scores_are_those_worked_out_by_hand(tmp_path):
     save_compact(run, tmp_path / "compact", dev, with_vectors=True)
     card = ModelCard.load(tmp_path / "compact/README.md")
     assert [result.metric_value for result in card.data.eval_results] == [50, 83.33]
+    assert '`backend="onnx-int8"`' in card.text  # as users run these weights
 
 
 def test_a_trimmed_or_longer_copy_serves(compact, glove_file, tmp_path, caplog):

@@ -1,5 +1,7 @@
 """`publish` and `run_squad.py`, with the real clients and a Hub on loopback."""
 
+import re
+import shlex
 import socket
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,6 +11,7 @@ from huggingface_hub import ModelCard, constants
 from transformers import BertConfig
 
 import hf_mpcn
+from hf_mpcn.cli import main
 from hf_mpcn.hub import check_access, publish, save_compact
 from tests.helpers.loopback_hub import READ_TOKEN, TOKEN, Repo
 from tests.helpers.samples import ROWS, write_rows
@@ -127,8 +130,11 @@ def test_a_fine_grained_token_must_cover_the_repo(hub, kind, name, right, repo, 
 
 
 def test_the_retry_command_goes_to_the_same_branch(hub, run):
-    with pytest.raises(OSError, match="reader-full --revision next`"):
+    with pytest.raises(OSError, match="Storage limit") as failure:
         publish(run, "reader-full", revision="next")
+    command = re.search("`hf-mpcn (.*)`", str(failure.value))[1]
+    assert main(shlex.split(command.replace("reader-full", "reader"))) == 0
+    assert hub.models["tester/reader"].commits == ["next"]
 
 
 def test_without_a_network_training_may_start_and_an_upload_says_how_to_retry(hub, run, monkeypatch, caplog):
