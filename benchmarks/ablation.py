@@ -11,13 +11,11 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import mean, stdev
-from unittest import mock
 
 import torch
 from safetensors.torch import load_file, save_file
 
-from examples import run_squad
-from hf_mpcn import MPCNConfig
+from hf_mpcn import MPCNConfig, training
 from hf_mpcn.hub.folders import EVAL_RESULTS, WEIGHTS, read_json
 from hf_mpcn.training import checkpoints_in, parse_arguments, read_recipe
 
@@ -52,9 +50,8 @@ CHANGES = {
 def run(folder: Path, flags: list[str]) -> tuple[float, float]:
     """Held-out F1 and loss."""
     if not (folder / EVAL_RESULTS).exists():
-        command = ["run_squad.py", *BUDGET.split(), *flags, "--output_dir", str(folder)]
-        with mock.patch.object(sys, "argv", command), redirect_stdout(sys.stderr):
-            run_squad.main()
+        with redirect_stdout(sys.stderr):
+            training.main([*BUDGET.split(), *flags, "--output_dir", str(folder)])
     scores = read_json(folder / EVAL_RESULTS)
     return scores["eval_f1"], scores["eval_loss"]
 
@@ -72,8 +69,10 @@ def run_averaged(source: Path, flags: list[str]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--folder", type=Path, default=Path("runs/ablation"))
+    parser.add_argument("--glove", default="glove.6B.100d")
     parser.add_argument("--only", choices=CHANGES, help="run and print just this row")
-    args, flags = parser.parse_known_args()
+    args, common = parser.parse_known_args()
+    flags = [*common, "--glove", args.glove]  # for a new reader; a checkpoint has its vectors
     given, _ = parse_arguments([*flags, "--output_dir", str(args.folder)])
     if given.validation_file or not given.train_file:
         parser.error("Give --train_file and no --validation_file, so that the held-out articles are scored.")
@@ -101,7 +100,7 @@ def main() -> None:
 
     averages = []
     for name, folder, last in (("Falling", f"seed-{SEEDS[0]}", seeds[0]), ("Constant", "constant", constant)):
-        f1 = run_averaged(args.folder / folder, flags)
+        f1 = run_averaged(args.folder / folder, common)
         averages.append((name, last[0], f1, f"{f1 - last[0]:+.1f}"))
     note = "Held-out F1 of the first seed's last weights, and of the mean of five checkpoints from its last epoch."
     print_table("Weight averaging", note, ["Rate", "Last", "Mean", "Change"], averages)
