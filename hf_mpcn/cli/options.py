@@ -1,6 +1,5 @@
 """The arguments and flags that several commands share, and the model that they describe."""
 
-import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,15 +8,14 @@ from typer import Argument, BadParameter, Option
 from ..data.files import check_encoding
 
 
-def _finite(number: float | None) -> float | None:
-    if number is not None and not math.isfinite(number):
-        raise BadParameter(f"{number} is not a finite number.")
+def _check_shift(number: float | None) -> float | None:
+    if number is not None and not -100 <= number <= 100:
+        raise BadParameter(f"{number} is not from -100 to 100.")
     return number
 
 
-Data = Annotated[Path, Argument(metavar="DATA", help="Questions, as SQuAD JSON, JSON Lines, CSV, TSV or Parquet.")]
+Data = Annotated[Path, Argument(metavar="DATA", help="Questions: CSV, TSV, Excel, JSON, JSON Lines or Parquet.")]
 Model = Annotated[str | None, Option(metavar="M", help="A folder or a Hub id. The default is the bundled reader.")]
-OutputFile = Annotated[Path, Option(metavar="F", help="The file to write.")]
 OutputFolder = Annotated[Path, Option(metavar="D", help="The folder to write. It must be new or empty.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Abstain = Annotated[bool, Option("--abstain", help="Let the model say that there is no answer.")]
@@ -27,7 +25,7 @@ Backend = Annotated[
 ]
 MaxAnswerLen = Annotated[int | None, Option(min=1, metavar="N", help="The longest answer, in tokens.")]
 NoAnswerShift = Annotated[
-    float | None, Option(metavar="X", callback=_finite, help="Let the model abstain: more above 0, less below it.")
+    float | None, Option(metavar="X", callback=_check_shift, help="Let the model abstain: more above 0, less below it.")
 ]
 Encoding = Annotated[
     str | None,
@@ -47,6 +45,13 @@ def load_model(model: str | None, *, as_pipeline: bool = False, **flags: Any) ->
     check_device(flags.get("device"))
     load = load_pipeline if as_pipeline else load_answerer
     return load(model, **{name: value for name, value in flags.items() if value is not None})
+
+
+def check_apart(used: Path, output: Path) -> None:
+    holders = (used.resolve(), *used.resolve().parents)  # `used` may be a member of a zip, or a sheet
+    same_file = output.is_file() and any(holder.is_file() and holder.samefile(output) for holder in holders)
+    if same_file or output.resolve() == holders[0]:
+        raise ValueError(f"Writing {output} would overwrite {used}. Choose another output.")
 
 
 def check_device(name: str | None) -> None:

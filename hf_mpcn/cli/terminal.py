@@ -32,6 +32,8 @@ def format_scores(scores: Mapping[str, float]) -> str:
     for name, (exact, f1, total) in _SCORE_LINES.items():
         if total in scores:
             lines.append(f"{name:12}  {scores[exact]:11.2f}  {scores[f1]:6.2f}  {scores[total]:9,}")
+    if "skipped" in scores:
+        lines.append(f"{'Not scored':35}{scores['skipped']:9,}")
     return "\n".join(lines)
 
 

@@ -1,86 +1,128 @@
 """A record's gold answers, and where they stand in the passage."""
 
-import math
+import ast
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from .records import Record
+from .cells import as_text, is_blank, unformatted
+from .columns import listed
+from .load_json import json_values
+
+RESULT_COLUMNS = ("answer", "score", "start", "end", "error")  # what `hf-mpcn predict` adds to a table
 
 _NO_OFFSET = ("", "-1", "na", "n/a", "nan", "none", "null")
 _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # 3.5 and 1,200 are one word each
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+# Outside its strings, how numpy's print of a value differs from Python's: array(...), its dtype, and no commas
+_NUMPY_PRINT = re.compile(rf"({_QUOTED})(\s+(?=['\"]))?|(\}})(\s+(?=\{{))|\barray(?=\()|,\s*dtype=[^)]*", re.DOTALL)
 
 
 class GoldAnswer(NamedTuple):
-    """A gold answer: `context[start : start + len(text)] == text`."""
+    """A gold answer: `context[start : start + len(text)] == text`. One that is only scored may have `start` -1."""
 
     text: str
     start: int
 
 
-def stated_answers(record: Record) -> list[tuple[str, int | None]]:
-    """Each answer's text, without outer spaces, and its offset if the record gives one."""
-    field = next((name for name in ("answers", "answer") if name in record), None)
-    if field is None:
-        raise ValueError(
-            f"no 'answer' or 'answers' among its fields ({', '.join(record)}). "
-            "Add one, left empty if the question is unanswerable."
-        )
-    stated = []
-    for value, offset in _pairs(record[field], record.get("answer_start")):
-        text = as_text(value, field)
-        if text.strip():
-            start = _as_offset(offset)
-            stated.append((text.strip(), None if start is None else start + len(text) - len(text.lstrip())))
-    return stated
+def gold_answers(fields: Mapping[str, Any], context: str, need_spans: bool) -> tuple[tuple[GoldAnswer, ...], int]:
+    """A record's answers, and how many were not at their stated offsets. Scoring needs their texts alone."""
+    golds, moved = [], 0
+    for value, offset in _stated(fields, context, need_spans):
+        text = as_text(value, "answer")
+        if not text.strip():
+            continue
+        start = _as_offset(offset, need_spans)
+        start = None if start is None else start + len(text) - len(text.lstrip())
+        gold = locate(text.strip(), start, context)
+        if gold is None and need_spans:
+            raise ValueError(f"the answer {text!r:.80} is not in its 'context'. Copy it from there, letter for letter.")
+        golds.append(gold or GoldAnswer(text.strip(), -1))
+        moved += start not in (None, golds[-1].start)
+    return tuple(golds), moved
 
 
-def locate(text: str, start: int | None, context: str) -> GoldAnswer:
+def locate(text: str, start: int | None, context: str) -> GoldAnswer | None:
     """The occurrence nearest to `start`. With no `start`, the first whole-word one, or else the first."""
     if start is not None and context.startswith(text, start):
         return GoldAnswer(text, start)
     found = list(_occurrences(text, context)) or list(_look_alikes(text, context))
-    if not found:
-        raise ValueError(f"the answer {text!r:.80} is not in its 'context'. Copy it from there, letter for letter.")
     if start is None:
-        return min(found, key=lambda answer: _cuts_a_word(answer, context))
-    return min(found, key=lambda answer: abs(answer.start - start))
+        return min(found, key=lambda answer: _cuts_a_word(answer, context), default=None)
+    return min(found, key=lambda answer: abs(answer.start - start), default=None)
 
 
-def as_text(value: Any, field: str) -> str:
-    """A field's value as text. A number is text too, and a gap is empty."""
-    if isinstance(value, str):
+def _stated(fields: Mapping[str, Any], context: str, need_spans: bool) -> list[tuple[Any, Any]]:
+    """Each answer's text and offset, unchecked, from whichever fields hold them."""
+    if str(fields.get("is_impossible")).strip().lower() in ("true", "yes", "1", "1.0"):
+        return []
+    if need_spans and fields.get("detected_answers"):  # MRQA, whose 'answers' need not be in the passage
+        try:
+            spans = [answer["char_spans"][0] for answer in fields["detected_answers"]]
+            return [(context[first : last + 1], first) for first, last in spans]
+        except (LookupError, TypeError, ValueError):
+            raise ValueError("each of 'detected_answers' needs 'char_spans', as in [[23, 30]].") from None
+    names = [name for name in ("answers", "answers.text", "answer") if name in fields]
+    if len(names) > 1 and all(name in fields for name in RESULT_COLUMNS):  # that 'answer' is a model's
+        names.pop()
+    if not names and "annotator" not in fields:  # Label Studio leaves the field out where nothing was marked
+        raise ValueError(
+            f"no 'answer' or 'answers' among its fields ({listed(fields)}). Add one, left empty if the "
+            "question is unanswerable, or name it as in --columns answer=NAME."
+        )
+    offsets = fields.get("answers.answer_start", fields.get("answer_start"))
+    if isinstance(offsets, str) and offsets.startswith("["):
+        offsets = offsets.strip("[]").replace(",", " ").split()
+    stated = (_pairs(_unpacked(fields[name], context), offsets) for name in names)
+    return next((pairs for pairs in stated if not all(is_blank(text) for text, _ in pairs)), [])
+
+
+def _unpacked(value: Any, context: str) -> Any:
+    """The list or object that a cell spells out, as Label Studio, pandas and `datasets` write one into CSV."""
+    if not isinstance(value, str) or not value.startswith(("[", "{")) or value in context:
         return value
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
-    if type(value) in (int, float):
-        return str(value).removesuffix(".0")  # a column of whole numbers with a gap is stored as floats
-    raise ValueError(f"{field!r} must be text, but is {value!r:.60}.")
+    with suppress(ValueError):
+        if len(parsed := json_values(value)) == 1 and _holds_answers(parsed[0][1]):
+            return parsed[0][1]
+    source = _NUMPY_PRINT.sub(lambda found: (found[1] or found[3] or "") + "," * bool(found[2] or found[4]), value)
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if _holds_answers(literal := ast.literal_eval(source)):
+            return literal
+    return value
 
 
-def _pairs(answers: Any, offsets: Any) -> list[tuple[Any, Any]]:
+def _holds_answers(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(item, str) or (isinstance(item, dict) and "text" in item) for item in value)
+    return isinstance(value, dict) and "text" in value
+
+
+def _pairs(answers: Any, offsets: Any, depth: int = 0) -> list[tuple[Any, Any]]:
     """(text, offset) pairs from the official list of objects, the Hub's object of lists, or bare texts."""
+    if depth > 4 or not isinstance(answers, dict | list):
+        return [(answers, offsets[0] if isinstance(offsets, list) and len(offsets) == 1 else offsets)]
     if isinstance(answers, dict):
         if "text" not in answers:
-            raise ValueError(f"an answer has no 'text' among its fields ({', '.join(answers)}).")
-        return _pairs(answers["text"], answers.get("answer_start"))
-    if not isinstance(answers, list):
-        return [(answers, offsets)]
+            raise ValueError(f"an answer has no 'text' among its fields ({listed(map(str, answers))}).")
+        return _pairs(answers["text"], answers.get("answer_start", answers.get("start")), depth + 1)
     offsets = offsets if isinstance(offsets, list) else [offsets] * len(answers)
     if offsets and len(offsets) != len(answers):
         raise ValueError(f"{len(answers)} answers, but {len(offsets)} in 'answer_start'. Give one each, or none.")
-    return [pair for at, answer in enumerate(answers) for pair in _pairs(answer, offsets[at] if offsets else None)]
+    return [pair for each in zip_longest(answers, offsets) for pair in _pairs(*each, depth + 1)]
 
 
-def _as_offset(value: Any) -> int | None:
-    text = str(value).strip().lower().removesuffix(".0")
+def _as_offset(value: Any, needed: bool) -> int | None:
+    text = str(unformatted(value)).strip().lower().removesuffix(".0")
     if text in _NO_OFFSET:
         return None
     with suppress(ValueError):
         if (number := float(text)) >= 0 and number.is_integer():
             return int(number)
+    if not needed:
+        return None
     raise ValueError(f"'answer_start' is {value!r:.60}. Give a count of characters from 0, or leave it empty.")
 
 

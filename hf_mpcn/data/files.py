@@ -28,7 +28,7 @@ _MARKS = {  # UTF-32's begins with UTF-16's, so it comes first
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
     "utf-8-sig": (codecs.BOM_UTF8,),
 }
-_UNDECODED = re.compile("[\udc80-\udcff]")
+UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def read_text(path: StrPath, encoding: str | None = None, *, limit: int | None = None) -> str:
@@ -81,7 +81,7 @@ def open_text(path: StrPath, encoding: str | None = None) -> Iterator[IO[str]]:
 
 def check_decoded(text: str, place: str, encoding: str | None) -> None:
     """Refuse text from `open_text` that holds bytes which its encoding lacks."""
-    if not text.isascii() and (found := _UNDECODED.search(text)):
+    if not text.isascii() and (found := UNDECODED.search(text)):
         nearby = text[max(found.start() - 20, 0) : found.end() + 20]
         raise _undecodable(place, encoding or "utf-8", nearby.encode(errors="surrogateescape"))
 
@@ -135,6 +135,13 @@ def open_bytes(path: StrPath) -> Iterator[IO[bytes]]:
         raise ValueError(
             f"{path}: the archive is damaged, cut short or misnamed ({error}). Download or copy it again."
         ) from None
+
+
+@contextmanager
+def open_seekable(path: StrPath) -> Iterator[IO[bytes]]:
+    """`open_bytes` for a format that is read out of order, which would unpack a packed file over and over."""
+    with open_bytes(path) as file:
+        yield file if isinstance(file, io.BufferedReader) else io.BytesIO(file.read())
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -1,153 +1,86 @@
-"""File formats: each one becomes a stream of flat, unchecked records."""
+"""A file of any format as a stream of records. Its suffix chooses the loader."""
 
-import csv
-import io
-import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from .files import StrPath, format_suffix, open_bytes, read_text
+from .cells import is_blank
+from .columns import ColumnNames, Columns, Record, listed
+from .files import StrPath, check_encoding, check_packing, format_suffix
+from .load_csv import csv_records
+from .load_json import json_records
 
-Record = dict[str, Any]
-Located = tuple[str, Record]  # a record's place in its file, for errors, and the record
-
-_COLUMNS = ("id", "title", "question", "context", "answer", "answers", "answer_start")
-_DELIMITERS = ",;\t"
-_LONGEST_CELL = 2**31 - 1  # the most that csv accepts on every platform
-_NOT_SPACE = re.compile(r"\S")
-# Numbers keep their spelling, so that the answer 1.50 is still found in its passage. NaN is how pandas writes a gap.
-_JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
-
-
-def read_records(path: StrPath) -> Iterator[Located]:
-    """The records of a file in the format that its suffix names, with lower-case field names."""
-    suffix = format_suffix(path)
-    if suffix in (".json", ".jsonl", ".ndjson"):
-        return _json_records(path)
-    if suffix in (".csv", ".tsv", ".txt"):
-        return _table_records(path)
-    if suffix == ".parquet":
-        return _parquet_records(path)
-    raise ValueError(
-        f"{path}: the name does not tell the format. Give a .json, .jsonl, .csv, .tsv or .parquet file "
-        "(save a spreadsheet as CSV UTF-8)."
-    )
+JSON_SUFFIXES, CSV_SUFFIXES, EXCEL_SUFFIXES = (
+    (".json", ".jsonl", ".ndjson"),
+    (".csv", ".tsv", ".txt"),
+    (".xlsx", ".xlsm"),
+)
 
 
-def numbered_records(items: Iterable[Any], source: StrPath) -> Iterator[Located]:
-    """Records that have no line of their own, placed by their row number."""
-    for number, item in enumerate(items, 1):
-        place = f"{source}, row {number}"
-        yield place, _record(item, place)
+class Table:
+    """A file of questions, which can be read again and again without being held in memory.
 
+    Args:
+        path: A file, a member of a zip, a sheet as in `book.xlsx/Sheet`, or a folder that `save_to_disk` wrote.
+        encoding: That of a text file with no byte-order mark. The default is UTF-8.
+        columns: The columns that hold fields under other names, as `"context=Body"` or `{"context": "Body"}`.
+    """
 
-def json_values(path: StrPath) -> list[tuple[int, Any]]:
-    """Each top-level value with its line: one for JSON, many for JSON Lines, which `datasets` also names `.json`."""
-    text = read_text(path)
-    values = []
-    line, start, end = 1, 0, 0
-    while found := _NOT_SPACE.search(text, end):
-        line += text.count("\n", start, found.start())
-        start = found.start()
-        try:
-            value, end = _JSON.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise ValueError(f"{path}, line {error.lineno}, column {error.colno}: not JSON ({error.msg}).") from None
-        except RecursionError:
+    def __init__(self, path: StrPath, encoding: str | None = None, columns: ColumnNames = None) -> None:
+        self.name, self.path, self.sheet = str(path), Path(path), None
+        if format_suffix(self.path.parent) in EXCEL_SUFFIXES and self.path.parent.is_file():
+            self.path, self.sheet = self.path.parent, self.path.name
+        self.suffix = "" if self.path.is_dir() else format_suffix(self.path)
+        self.encoding, self.columns = check_encoding(encoding), Columns(columns)
+        if not self.path.is_dir() and self.suffix not in (*JSON_SUFFIXES, *CSV_SUFFIXES, *EXCEL_SUFFIXES, ".parquet"):
             raise ValueError(
-                f"{path}, line {line}: the JSON is nested too deeply to be questions or answers."
-            ) from None
-        values.append((line, value))
-    return values
+                f"{path}: the name does not tell a format that can be read. Give a .csv, .tsv, .xlsx, .json, .jsonl or "
+                ".parquet file (save another spreadsheet as .xlsx), or a member of a zip, as in all.zip/dev.json."
+            )
+        if encoding is not None and self.suffix not in (*JSON_SUFFIXES, *CSV_SUFFIXES):
+            raise ValueError(f"{path} is not a text file, and states its own encoding. Leave out --encoding.")
+        if self.path.is_fifo():
+            raise ValueError(f"{path} is a pipe, which can be read only once. Save what it gives as a file.")
+        check_packing(self.path)
+
+    def __iter__(self) -> Iterator[Record]:
+        """Every row that is not empty."""
+        return filled(self._records(), self.name, self.columns)
+
+    def arrow_schema(self) -> Any:
+        """The columns' types, if the format has any."""
+        from .load_arrow import parquet_schema, saved_dataset
+
+        if self.path.is_dir():
+            return saved_dataset(self.path).data.schema
+        return parquet_schema(self.path) if self.suffix == ".parquet" else None
+
+    def _records(self) -> Iterator[Record]:
+        if self.suffix in JSON_SUFFIXES:
+            return json_records(self.name, self.encoding)
+        if self.suffix in CSV_SUFFIXES:
+            return csv_records(self.name, self.encoding, self.columns)
+        if self.suffix in EXCEL_SUFFIXES:
+            from .load_excel import excel_records
+
+            return excel_records(self.path, self.sheet, self.columns)
+        from .load_arrow import dataset_records, parquet_records, saved_dataset
+
+        if self.suffix == ".parquet":
+            return parquet_records(self.name, self.columns)
+        return dataset_records(saved_dataset(self.path), self.name, self.columns)
 
 
-def _json_records(path: StrPath) -> Iterator[Located]:
-    for line, value in json_values(path):
-        if isinstance(value, dict) and isinstance(value.get("data"), list) and "question" not in value:
-            value = value["data"]
-        if not isinstance(value, list):
-            place = f"{path}, line {line}"
-            yield place, _record(value, place)
-        elif value and isinstance(value[0], dict) and "paragraphs" in value[0]:
-            yield from numbered_records(_nested_questions(value, path), path)
-        else:
-            yield from numbered_records(value, path)
-
-
-def _nested_questions(articles: list[Any], path: StrPath) -> Iterator[Record]:
-    for number, article in enumerate(articles, 1):
-        try:
-            for paragraph in article["paragraphs"]:
-                passage = {"title": article.get("title"), "context": paragraph["context"]}
-                for question in paragraph["qas"]:
-                    yield question | passage
-        except (KeyError, TypeError):
-            raise ValueError(
-                f"{path}, article {number}: not SQuAD's layout, in which an article has a list of 'paragraphs', "
-                "each with a 'context' and a list of 'qas'."
-            ) from None
-
-
-def _parquet_records(path: StrPath) -> Iterator[Located]:
-    import pyarrow
-    import pyarrow.parquet
-
-    with open_bytes(path) as file:
-        content = pyarrow.BufferReader(file.read())
-    try:
-        table = pyarrow.parquet.ParquetFile(content).read()
-    except (pyarrow.ArrowException, OSError) as error:
-        raise ValueError(f"{path}: not a whole Parquet file ({error}). Download or copy it again.") from None
-    return numbered_records(table.to_pylist(), path)
-
-
-def _table_records(path: StrPath) -> Iterator[Located]:
-    lines = io.StringIO(read_text(path), newline="").readlines()
-    csv.field_size_limit(_LONGEST_CELL)
-    skipped, delimiter, header = _find_header(lines, path)
-    for name in _COLUMNS:
-        if header.count(name) > 1:
-            raise ValueError(f"{path}, line {skipped}: more than one column is named {name!r}. Keep or name just one.")
-    spaced = f"{delimiter} " in lines[skipped - 1]  # otherwise a cell's first space is text, which offsets count
-    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=spaced, strict=True)
-    place = f"{path}, line {skipped + 1}"
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise ValueError(
-                    f"{place}: {len(cells)} cells, but the header has {len(header)}. "
-                    f"Put double quotes around text that contains {delimiter!r}."
-                )
-            yield place, dict(zip(header, cells + [""] * len(header), strict=False))
-            place = f"{path}, line {skipped + reader.line_num + 1}"
-    except csv.Error as error:
-        raise ValueError(
-            f"{place}: unbalanced quotes ({error}). Put the whole cell in double quotes, and double those inside it."
-        ) from None
-
-
-def _find_header(lines: list[str], path: StrPath) -> tuple[int, str, list[str]]:
-    """The first line that names the needed columns: its number, its delimiter and its names."""
-    for number, line in enumerate(lines, 1):
-        for delimiter in _DELIMITERS:
-            header = [
-                _field_name(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            ]
-            if "question" in header and "context" in header:
-                return number, delimiter, header
-    first = next((line.strip() for line in lines if line.strip()), "")
-    raise ValueError(
-        f"{path}: no header row with the columns 'question' and 'context', separated by commas, semicolons or tabs. "
-        + (f"The file starts with {first[:80]!r}." if first else "The file is empty.")
-    )
-
-
-def _record(item: Any, place: str) -> Record:
-    if not isinstance(item, Mapping):
-        raise ValueError(f"{place}: expected an object with a 'question' and a 'context', but found {item!r:.60}.")
-    return {_field_name(name): value for name, value in item.items()}
-
-
-def _field_name(name: str) -> str:
-    return name.strip().lower().replace(" ", "_")
+def filled(records: Iterator[Record], source: str, columns: Columns) -> Iterator[Record]:
+    """The records that hold anything. There must be one, and some record must have each column that the user named."""
+    last = None
+    for record in records:
+        if record.fault or not all(map(is_blank, record.cells.values())):
+            if columns.unseen:
+                columns.fields(record.cells)
+            yield (last := record)
+    if last is None:
+        raise ValueError(f"{source}: no rows. At least one 'question' with its 'context' is needed.")
+    if columns.unseen:
+        name = columns.given[min(columns.unseen)]
+        raise ValueError(f"{source}: --columns names {name!r}, but the columns are {listed(last.cells)}.")

@@ -1,16 +1,24 @@
 """The one loader of questions, passages and answers, behind training and the commands."""
 
+import dataclasses
 import logging
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from .answers import GoldAnswer, as_text, locate, stated_answers
+from .answers import GoldAnswer, gold_answers
+from .cells import as_text
+from .columns import ColumnNames, Columns, Record, listed
+from .faults import Faults
 from .files import StrPath, read_text
-from .records import Located, Record, json_values, numbered_records, read_records
+from .load_json import json_values
+from .records import Table, filled
 
 __all__ = ["GoldAnswer", "Row", "load_rows", "read_predictions", "read_rows", "read_text"]
 
 logger = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+Answers = Literal["unread", "texts", "spans"]  # what predicting, scoring and training need of them
 
 
 class Row(NamedTuple):
@@ -23,15 +31,57 @@ class Row(NamedTuple):
     answers: tuple[GoldAnswer, ...]
 
 
-def read_rows(path: StrPath, *, require_answers: bool = True) -> list[Row]:
-    """Read a local file of any format in docs/data.md. Without `require_answers`, answers are left unread."""
-    return _checked_rows(read_records(path), path, require_answers)
+@dataclasses.dataclass
+class CheckedRows:
+    faults: Faults  # the rows that were left out
+    rows: list[Row] = dataclasses.field(default_factory=list)
+    places: dict[str, str] = dataclasses.field(default_factory=dict)  # by id
+    repeats: dict[str, str] = dataclasses.field(
+        default_factory=dict
+    )  # the id in the file, by the distinct one that replaced it
+    total: int = 0  # good rows and bad
 
 
-def load_rows(name: str, split: str, config_name: str | None = None, *, optional: bool = False) -> list[Row]:
-    """Read one split of a data set on the Hub. An `optional` split that the data set lacks has no rows."""
+def read_rows(
+    path: StrPath,
+    *,
+    require_answers: bool = True,
+    encoding: str | None = None,
+    columns: ColumnNames = None,
+    skip_bad_rows: bool = False,
+) -> list[Row]:
+    """Read a local file of questions: CSV, TSV, Excel, JSON, JSON Lines, Parquet or a saved data set.
+
+    Args:
+        path: The file. Its suffix names the format.
+        require_answers: Without it, answers are neither read nor checked.
+        encoding: That of a text file with no byte-order mark. The default is UTF-8.
+        columns: The columns that hold fields under other names, as `"context=Body"` or `{"context": "Body"}`.
+        skip_bad_rows: Leave out and log bad rows, up to 2% of all, and make repeated ids distinct. Without it, the
+            first of either is a `ValueError`.
+
+    >>> read_rows("reviews.xlsx", columns={"context": "Review"})[0].answers
+    (GoldAnswer(text='Ida Voss', start=23),)
+    """
+    table = Table(path, encoding, columns)
+    return _usable(table, table.name, table.columns, "spans" if require_answers else "unread", skip_bad_rows)
+
+
+def load_rows(
+    name: str,
+    split: str,
+    config_name: str | None = None,
+    *,
+    optional: bool = False,
+    columns: ColumnNames = None,
+    skip_bad_rows: bool = False,
+) -> list[Row]:
+    """`read_rows` for one split of a data set on the Hub. An `optional` split that the data set lacks has no rows."""
     from datasets import load_dataset
 
+    from .load_arrow import dataset_records
+
+    source, finder = f"{name} ({split})", Columns(columns)
     try:
         splits = load_dataset(name, config_name)
     except Exception as error:  # a lost connection or a damaged file surfaces as any library's own type
@@ -43,55 +93,112 @@ def load_rows(name: str, split: str, config_name: str | None = None, *, optional
         if optional:
             return []
         raise ValueError(f"The data set {name} has no {split} split, only {', '.join(splits)}.")
-    source = f"{name} ({split})"
-    return _checked_rows(numbered_records(splits[split].to_list(), source), source, require_answers=True)
+    records = filled(dataset_records(splits[split], source, finder), source, finder)
+    return _usable(records, source, finder, "spans", skip_bad_rows)
 
 
 def read_predictions(path: StrPath) -> dict[str, str]:
     """Read an official predictions file: one JSON object that maps each question's id to its answer."""
     expected = 'A predictions file is one JSON object, {"question id": "answer", ...}.'
-    values = [value for _, value in json_values(path)]
-    if len(values) != 1 or not isinstance(values[0], dict):
-        raise ValueError(f"{path}: not predictions. {expected}")
+    text = read_text(path)
     try:
+        values = [value for _, value in json_values(text)]
+        if len(values) != 1 or not isinstance(values[0], dict):
+            raise ValueError("not predictions.")
         return {row_id: as_text(answer, row_id) for row_id, answer in values[0].items()}
     except ValueError as error:
         raise ValueError(f"{path}: {error} {expected}") from None
 
 
-def _checked_rows(records: Iterable[Located], source: StrPath, require_answers: bool) -> list[Row]:
-    rows: dict[str, Row] = {}
+def even_sample(items: Sequence[Item], limit: int | None) -> list[Item]:
+    """At most `limit` items, evenly spaced and in order, so that every article has its share."""
+    size = len(items) if limit is None else min(limit, len(items))
+    return [items[at * len(items) // size] for at in range(size)]
+
+
+def check_rows(
+    records: Iterable[Record], source: str, columns: Columns, answers: Answers, *, strict: bool = False
+) -> CheckedRows:
+    """The good rows, and what is wrong with the others. `strict` stops at the first fault, such as a repeated id."""
+    checked = CheckedRows(Faults(source))
     passages: dict[str, str] = {}
     moved = 0
-    for place, record in records:
-        if all(value is None or (isinstance(value, str) and not value.strip()) for value in record.values()):
-            continue
-        row_id = ""
+    for record in records:
+        checked.total += 1
+        fields = columns.fields(record.cells)
+        own_id, place = _label(fields, "id"), place_of(record, fields)
         try:
-            row_id = as_text(record.get("id"), "id").strip()
-            key = row_id or f"row-{len(rows) + 1}"
-            if key in rows:
+            if strict and own_id in checked.places:
                 raise ValueError("an earlier row has the same 'id'. Give each row its own, or leave ids out.")
-            question, context = _required(record, "question"), _required(record, "context")
-            stated = stated_answers(record) if require_answers else []
-            answers = tuple(locate(text, start, context) for text, start in stated)
-            title = as_text(record.get("title"), "title").strip()
+            question, context = question_and_context(record, fields)
+            golds, misplaced = ((), 0) if answers == "unread" else gold_answers(fields, context, answers == "spans")
         except ValueError as error:
-            raise ValueError(f"{place} (id {row_id}): {error}" if row_id else f"{place}: {error}") from None
-        moved += sum(start not in (None, answer.start) for (_, start), answer in zip(stated, answers, strict=True))
-        rows[key] = Row(key, title, question.strip(), passages.setdefault(context, context), answers)
-    if not rows:
-        raise ValueError(f"{source}: no rows. At least one 'question' with its 'context' is needed.")
-    if moved:
+            checked.faults.add(place, str(error))
+            if strict:
+                checked.faults.refuse_any()
+            continue
+        row_id = distinct_id(fields, checked.total, checked.places)
+        if own_id in checked.places:
+            checked.repeats[row_id] = own_id
+        checked.places[row_id] = place
+        checked.rows.append(
+            Row(row_id, _label(fields, "title"), question, passages.setdefault(context, context), golds)
+        )
+        moved += misplaced
+    if moved and answers == "spans":
         logger.warning("%s: answers not at their offset, moved to the nearest occurrence: %d.", source, moved)
-    return list(rows.values())
+    absent = [row.id for row in checked.rows if any(gold.start < 0 for gold in row.answers)]
+    for ids, what in (
+        (list(checked.repeats), "an earlier row has their id"),
+        (absent, "their context lacks the answer"),
+    ):
+        if ids:
+            first = ", ".join(checked.places[row_id] for row_id in ids[:5]) + " and more" * (len(ids) > 5)
+            logger.warning("%s: rows used although %s: %d, at %s.", source, what, len(ids), first)
+    return checked
 
 
-def _required(record: Record, field: str) -> str:
-    if field not in record:
-        raise ValueError(f"no {field!r} among its fields ({', '.join(record)}). Add or rename one.")
-    text = as_text(record[field], field)
-    if not text.strip():
+def question_and_context(record: Record, fields: Mapping[str, Any]) -> tuple[str, str]:
+    """What a model needs of a record, or a `ValueError` that says what is wrong with it."""
+    if record.fault:
+        raise ValueError(record.fault)
+    return _required(record, fields, "question").strip(), _required(record, fields, "context")
+
+
+def place_of(record: Record, fields: Mapping[str, Any]) -> str:
+    own_id = _label(fields, "id")
+    return f"{record.place} (id {own_id:.60})" if own_id else record.place
+
+
+def distinct_id(fields: Mapping[str, Any], number: int, taken: Container[str]) -> str:
+    """The id of the `number`th row: its own, or `row-7` if it has none, or `own#7` if that is taken."""
+    row_id = _label(fields, "id") or f"row-{number}"
+    while row_id in taken:
+        row_id += f"#{number}"
+    return row_id
+
+
+def _label(fields: Mapping[str, Any], field: str) -> str:
+    """An id or a title. It only names a row, so any value will do."""
+    try:
+        return as_text(fields.get(field), field).strip()
+    except ValueError:
+        return str(fields[field])
+
+
+def _usable(records: Iterable[Record], source: str, columns: Columns, answers: Answers, skip: bool) -> list[Row]:
+    checked = check_rows(records, source, columns, answers, strict=not skip)
+    checked.faults.skip_few(checked.total)
+    return checked.rows
+
+
+def _required(record: Record, fields: Mapping[str, Any], field: str) -> str:
+    if field not in fields:
+        raise ValueError(
+            f"no {field!r} among its fields ({listed(record.cells)}). Add one, or name it as in --columns {field}=NAME."
+        )
+    text = as_text(fields[field], field)
+    if not text or text.isspace():
         raise ValueError(f"{field!r} is empty. Fill it in, or remove the row.")
     try:
         text.encode()

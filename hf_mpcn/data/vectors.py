@@ -1,15 +1,20 @@
 """Word vectors in GloVe's text format, from a file or by their Stanford name."""
 
+import io
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, takewhile
 from pathlib import Path
+from statistics import mode
 from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .files import StrPath, check_decoded, open_bytes
+from .faults import Faults
+from .files import UNDECODED, StrPath, check_packing, open_bytes
 
 STANFORD_REPO = "stanfordnlp/glove"
 STANFORD_ARCHIVES = {
@@ -20,6 +25,8 @@ STANFORD_ARCHIVES = {
 }
 
 _CHUNK_ROWS = 4096
+_LONGEST_LINE = 1_000_000
+_QUICKLY_CHECKED = 16_000_000  # bytes. A larger packed file is not unpacked whole for the sake of its first words.
 _WORD2VEC_HEADER = re.compile(r"\d+ +([1-9]\d*)")
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 
@@ -34,17 +41,33 @@ class WordVectors(NamedTuple):
 
 
 def read_vectors(name_or_file: StrPath, max_words: int | None = None) -> WordVectors:
-    """Read the first `max_words` distinct words, which in GloVe are the most frequent, or all of them."""
+    """Read the first `max_words` distinct words, which in GloVe are the most frequent, or all of them.
+
+    Bad lines are skipped and logged, up to 2% of those read. More are a `ValueError`.
+
+    >>> words, table = read_vectors("glove.6B.100d", max_words=50_000)
+    """
     if max_words is not None and max_words < 1:
         raise ValueError(f"max_words is {max_words}. Give 1 or more, or None for every word.")
     path = _find(name_or_file)
+    if max_words is None or (Path(path).is_file() and Path(path).stat().st_size < _QUICKLY_CHECKED):
+        check_packing(path)
     words: dict[str, None] = {}
+    faults = Faults(path, "lines")
     table = bytearray()  # grows in place, where joining chunks would hold the table twice
     with open_bytes(path) as file:
         width, lines = _find_width(_lines(file, path), path)
-        rows = islice(_distinct_rows(lines, width, words, path), max_words)
-        while chunk := list(islice(rows, _CHUNK_ROWS)):
-            table += _parse(chunk, path).tobytes()
+        while chunk := list(islice(lines, min(_CHUNK_ROWS, (max_words or sys.maxsize) - len(words)))):
+            found, vectors = _parse(chunk, width, faults)
+            new = []
+            for row, word in enumerate(found):
+                if word not in words:
+                    words[word] = None
+                    new.append(row)
+            table += vectors[new].tobytes()
+            if faults.count > max(len(words), _CHUNK_ROWS):  # this is some other kind of file
+                break
+    faults.skip_few(len(words) + faults.count)
     if not words:
         raise ValueError(f"{path}: no word vectors. Each line should be a word and then its numbers.")
     return WordVectors(list(words), np.frombuffer(table, np.float32).reshape(len(words), width))
@@ -68,50 +91,62 @@ def _find(name_or_file: StrPath) -> StrPath:
 
 
 def _lines(file: IO[bytes], path: StrPath) -> Iterator[_Line]:
-    for number, line in enumerate(chain.from_iterable(map(bytes.splitlines, file)), 1):  # a lone CR ends one too
+    text = io.TextIOWrapper(file, "utf-8-sig", errors="surrogateescape")
+    for number, line in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1):
+        if len(line) == _LONGEST_LINE:
+            raise ValueError(
+                f"{path}, line {number}: over {_LONGEST_LINE:,} characters. Is this a file of word vectors?"
+            )
         # Only ASCII spaces separate: U+00A0 and U+0085 can be words, or parts of them.
-        if text := _decoded(line, path, number).replace("\t", " ").strip(" "):
-            yield number, text
-
-
-def _decoded(line: bytes, path: StrPath, number: int) -> str:
-    text = line.decode("utf-8-sig", "surrogateescape")
-    check_decoded(text, f"{path}, line {number}", None)
-    return text
+        if line := line.replace("\t", " ").strip(" \n"):
+            yield number, line
 
 
 def _find_width(lines: Iterator[_Line], path: StrPath) -> tuple[int, Iterator[_Line]]:
-    """How many numbers a row has, by the header or else by the first row, and the lines that are rows."""
-    first = next(lines, None)
-    if first is None:
+    """How many numbers a row has, by the header or else by most of the first rows, and the lines that are rows."""
+    first = list(islice(lines, 9))
+    if not first:
         return 0, lines
-    number, text = first
+    number, text = first[0]
     if header := _WORD2VEC_HEADER.fullmatch(text):
-        return int(header[1]), lines
-    width = len(_split(text)[1])
+        return int(header[1]), chain(first[1:], lines)
+    width = mode(len(_split(text)[1]) for _, text in first)
     if not width:
         raise ValueError(
             f"{path}, line {number}: expected a word and then its numbers, separated by spaces, but found "
             f"{text[:60]!r}. Is this a file of word vectors?"
         )
-    return width, chain([first], lines)
+    return width, chain(first, lines)
 
 
-def _distinct_rows(lines: Iterator[_Line], width: int, words: dict[str, None], path: StrPath) -> Iterator[_Line]:
-    """Yield the numbers of each word that is not yet in `words`, and add the word."""
-    for number, text in lines:
-        if text.count(" ") == width:
-            word, _, numbers = text.partition(" ")
-        else:
-            word, fields = _split(text)
-            if len(fields) != width:
-                raise ValueError(
-                    f"{path}, line {number}: {len(fields)} numbers, but earlier lines have {width}. Mend or remove it."
-                )
-            numbers = " ".join(fields)
-        if word not in words:
-            words[word] = None
-            yield number, numbers
+def _parse(lines: list[_Line], width: int, faults: Faults) -> tuple[list[str], NDArray[np.float32]]:
+    """The words and vectors of the good lines. All are parsed at once, and in halves if that fails."""
+    try:
+        words, numbers = zip(*(_word_and_numbers(text, width) for _, text in lines), strict=True)
+        if (table := _finite_table(numbers)) is not None:
+            return list(words), table
+        if len(lines) == 1:
+            field = next(field for field in numbers[0].split(" ") if not field or _finite_table([field]) is None)
+            raise ValueError(f"{field[:60]!r} is not a finite number. Mend or remove the line.")
+    except ValueError as error:
+        if len(lines) == 1:
+            faults.add(f"line {lines[0][0]}", str(error))
+            return [], np.empty((0, width), np.float32)
+    first, second = (_parse(half, width, faults) for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :]))
+    return first[0] + second[0], np.concatenate([first[1], second[1]])
+
+
+def _word_and_numbers(text: str, width: int) -> tuple[str, str]:
+    if text.count(" ") == width:
+        word, _, numbers = text.partition(" ")
+    else:
+        word, fields = _split(text)
+        if len(fields) != width:
+            raise ValueError(f"{len(fields)} numbers, but earlier lines have {width}. Mend or remove it.")
+        numbers = " ".join(fields)
+    if UNDECODED.search(word):
+        raise ValueError(f"not UTF-8 text: {word.encode(errors='surrogateescape')!r:.60}. Mend or remove the line.")
+    return word, numbers
 
 
 def _split(text: str) -> tuple[str, list[str]]:
@@ -121,16 +156,7 @@ def _split(text: str) -> tuple[str, list[str]]:
     return " ".join(fields[:cut]), fields[cut:]
 
 
-def _parse(rows: list[_Line], path: StrPath) -> NDArray[np.float32]:
-    table = _finite_table([numbers for _, numbers in rows])
-    if table is not None:
-        return table
-    number, numbers = next(row for row in rows if _finite_table([row[1]]) is None)
-    field = next(field for field in numbers.split(" ") if not field or _finite_table([field]) is None)
-    raise ValueError(f"{path}, line {number}: {field[:60]!r} is not a finite number. Mend or remove the line.")
-
-
-def _finite_table(rows: list[str]) -> NDArray[np.float32] | None:
+def _finite_table(rows: Sequence[str]) -> NDArray[np.float32] | None:
     try:
         table = np.loadtxt(rows, dtype=np.float32, delimiter=" ", comments=None, ndmin=2)
     except ValueError:

@@ -56,8 +56,8 @@ def scores_by(outcomes: Sequence[Outcome], grouping: Callable[[Row], Group]) -> 
 
 
 def boundary_accuracy(outcomes: Sequence[Outcome]) -> dict[str, float] | None:
-    """How often, on answerable questions, the `start`, the `end` or `both` are those of a gold answer."""
-    hits = [_boundary_hits(outcome) for outcome in outcomes if outcome.row.answers]
+    """How often, where the passage holds an answer, the `start`, the `end` or `both` are those of a gold answer."""
+    hits = [_boundary_hits(outcome) for outcome in outcomes if any(gold.start >= 0 for gold in outcome.row.answers)]
     if not hits:
         return None
     start, end, both = (100 * fmean(column) for column in zip(*hits, strict=True))
@@ -88,7 +88,7 @@ def closest_gold(outcome: Outcome) -> GoldAnswer | None:
 def marked_passage(outcome: Outcome) -> list[Segment]:
     """The passage, cut wherever the gold or the predicted span begins or ends. Long unmarked text is shortened."""
     context, gold = outcome.row.context, closest_gold(outcome)
-    right = range(gold.start, gold.start + len(gold.text)) if gold else range(0)
+    right = range(gold.start, gold.start + len(gold.text)) if gold and gold.start >= 0 else range(0)
     predicted = range(outcome.answer["start"], outcome.answer["end"])
     segments = []
     for start, end in pairwise(sorted({0, right.start, right.stop, predicted.start, predicted.stop, len(context)})):
@@ -111,7 +111,8 @@ def _boundary_hits(outcome: Outcome) -> tuple[bool, bool, bool]:
     if not outcome.answer["answer"]:  # an abstention's offset of 0 points at nothing
         return False, False, False
     start, end = outcome.answer["start"], outcome.answer["end"]
-    hits = [(gold.start == start, gold.start + len(gold.text) == end) for gold in outcome.row.answers]
+    located = [gold for gold in outcome.row.answers if gold.start >= 0]
+    hits = [(gold.start == start, gold.start + len(gold.text) == end) for gold in located]
     return any(hit[0] for hit in hits), any(hit[1] for hit in hits), any(map(all, hits))
 
 

@@ -107,7 +107,7 @@ MISTAKES = [
     ("a nan 1\n", ", line 1: 'nan' is not a finite number"),
     (PLAIN + "\nb 1 -inf\n", ", line 5: '-inf' is not a finite number"),
     (PLAIN + "b 1e60 1\n", ", line 4: '1e60' is not a finite number"),
-    (LONG + "b 0,5 1\n", ", line 10001: '0,5' is not a finite number"),
+    (PLAIN + "b 0,5 1\n", ", line 4: '0,5' is not a finite number"),
     (PLAIN.encode("cp1252"), ", line 2: not UTF-8"),
     ("", ": no word vectors"),
     ("3 2\n", ": no word vectors"),
@@ -139,3 +139,26 @@ def test_any_table_survives_a_file(tmp_path_factory, rows):
     path.write_bytes("".join(f"{word} {x} {y} {z}\n" for word, (x, y, z) in rows.items()).encode())
     words, table = read_vectors(path)
     assert list(zip(words, map(tuple, table.tolist()), strict=True)) == list(rows.items())
+
+
+@pytest.mark.parametrize("bad", [b"caf\xe9 1 2", b"short 1", b"b nan 1", b"b 0,5 1"])
+@pytest.mark.parametrize("place", [0, 30])
+def test_a_bad_line_is_skipped_and_listed(write, caplog, bad, place):
+    lines = LONG.encode().splitlines()[:100]
+    lines.insert(place, bad)
+    words, table = read_vectors(write(b"\n".join(lines)), max_words=60)
+    assert words == [f"w{n}" for n in range(60)] and table[:, 0].tolist() == list(range(60))
+    assert "1 of 61 lines skipped" in caplog.text and f"line {place + 1}: " in caplog.text
+
+
+def test_many_bad_lines_stop_it_and_five_are_shown(write):
+    with pytest.raises(ValueError, match="300 of 10,300 lines are bad") as error:
+        read_vectors(write(LONG + "short 1\n" * 300))
+    assert "line 10005:" in str(error.value) and "line 10006" not in str(error.value)
+
+
+def test_a_packed_file_is_held_to_the_limit(write, monkeypatch):
+    monkeypatch.setattr("hf_mpcn.data.files.MAX_UNPACKED_BYTES", 1000)
+    for max_words in (None, 2):
+        with pytest.raises(ValueError, match="unpacks to more than"):
+            read_vectors(write(gzip.compress(b"a 1 2\n" * 500_000), "vectors.txt.gz"), max_words)
