@@ -9,14 +9,14 @@ import typer
 from typer import Option
 
 from ..atomic import atomic_file
+from ..data.answering import answer_each
 from ..data.predictions import read_predicted
 from ..data.records import Table
 from ..data.rows import CheckedRows, Row, check_rows, even_sample
 from ..extras import require_extra
 from ..scoring import score_rows
 from . import options
-from .answering import answer_each
-from .terminal import format_scores, say_written
+from .terminal import format_scores, say_written, with_progress
 
 
 def evaluate(
@@ -99,9 +99,9 @@ def _answered(answerer: Any, rows: list[Row], checked: CheckedRows, shift: float
     # The whole file decides whether the model may abstain, so a limit changes no answer.
     unanswerable = any(not row.answers for row in checked.rows)
     abstain = options.may_abstain(answerer, False, shift) or abstains(answerer, unanswerable)
-    results = answer_each(answerer, ((row.question, row.context) for row in rows), len(rows), abstain)
+    results = answer_each(answerer, ((row.question, row.context) for row in rows), abstain)
     taken, answers = [], []
-    for result, row in zip(results, rows, strict=True):
+    for result, row in zip(with_progress(results, len(rows)), rows, strict=True):
         if isinstance(result, str):
             checked.faults.add(checked.places[row.id], result)
         else:

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..atomic import atomic_file
+from ..data.answering import Pair, Result, answer_each
 from ..data.columns import Record
 from ..data.faults import Faults
-from ..data.predictions import Result, output_suffix, results_writer
+from ..data.predictions import output_suffix, results_writer
 from ..data.records import Table
 from ..data.rows import place_of, question_and_context
 from . import options
-from .answering import Pair, answer_each
-from .terminal import say_written
+from .terminal import say_written, with_progress
 
 
 def predict(
@@ -63,7 +63,7 @@ def _survey(table: Table) -> tuple[list[str], int]:
 
 def _results(answerer: Any, table: Table, total: int, abstain: bool, faults: Faults) -> Iterator[tuple[Record, Result]]:
     asked, records = tee(table)
-    results = answer_each(answerer, (_pair(table, record) for record in asked), total, abstain)
+    results = with_progress(answer_each(answerer, (_pair(table, record) for record in asked), abstain), total)
     for result, record in zip(results, records, strict=True):
         if isinstance(result, str):
             faults.add(place_of(record, table.columns.fields(record.cells)), result)

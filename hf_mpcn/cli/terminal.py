@@ -5,11 +5,14 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import typer
+
+Item = TypeVar("Item")
 
 # Control characters, the marks that reorder a line, and halves of characters
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -52,6 +55,13 @@ def format_error(error: Exception) -> str:
 
 def say_written(path: Path) -> None:
     typer.echo(printable(f"Wrote {path}"), err=True)
+
+
+def with_progress(results: Iterable[Item], total: int) -> Iterable[Item]:
+    from tqdm import tqdm
+
+    seconds = 0.1 if sys.stderr.isatty() else 10  # a log keeps every update
+    return tqdm(results, "Answering", total=total, unit=" rows", mininterval=seconds, miniters=1, smoothing=0)
 
 
 class _Warnings(logging.Handler):

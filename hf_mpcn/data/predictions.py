@@ -4,12 +4,13 @@ import json
 import logging
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .answering import Result
 from .answers import RESULT_COLUMNS
 from .cells import as_text, is_blank
 from .columns import ColumnNames, Columns, Record, free_name, name_key
@@ -20,7 +21,6 @@ from .writing import TABLE_SUFFIXES, Rows, check_excel_size, write_csv, write_ex
 
 logger = logging.getLogger(__name__)
 
-Result = Mapping[str, Any] | str  # a model's answer, or why the row has none
 Results = Iterable[tuple[Record, Result]]
 
 

@@ -24,13 +24,15 @@ UNANSWERABLE = {"id": "none", "question": "Who left?", "context": "red green", "
 def test_commands_agree_with_the_pipeline(run, reader, tmp_path, monkeypatch):
     pipeline = transformers.pipeline("question-answering", model=reader[0], tokenizer=reader[1])
     pipeline.save_pretrained(tmp_path / "reader")
-    use_model(monkeypatch, lambda name: load_pipeline(name or "reader"))
+    use_model(monkeypatch, lambda name, **flags: load_pipeline(name or "reader", **flags))
     expected = pipeline(ROWS)
 
     single = run("answer", ROWS[0]["question"], "--context", ROWS[0]["context"], "--json")
     assert json.loads(single.out) == expected[0] | {"score": pytest.approx(expected[0]["score"], rel=1e-4)}
     assert single.err == ""
-    assert "cannot abstain" in run("predict", "rows.jsonl", "--output", "out.json", "--abstain").err
+    for flags in (["--abstain"], ["--no-answer-shift", 1]):
+        assert_refused(run("predict", "rows.jsonl", "--output", "out.json", *flags), "cannot abstain")
+    run("predict", "rows.jsonl", "--output", "out.json")
     predicted = json.loads((tmp_path / "out.json").read_text())
     assert predicted == {row["id"]: answer["answer"] for row, answer in zip(ROWS, expected, strict=True)}
     scored = run("evaluate", "rows.jsonl", "--model", "reader", "--json")
@@ -61,6 +63,17 @@ def test_evaluate_abstains_by_itself_and_predict_on_request(run, finds_tom, tmp_
         ("evaluate rows.jsonl --model m --predictions p", "Choose one"),
         ("predict rows.jsonl --output ./rows.jsonl", "would overwrite"),
         ("predict all.zip/dev.json --output all.zip", "would overwrite"),
+        ("predict rows.jsonl --output out.xls", "end its name in .csv"),
+        ("predict wide.txt --output out.csv", "--encoding utf-16-le"),
+        ("predict rows.jsonl --output out.csv --columns context=Body", "--columns names 'Body'"),
+        ("predict rows.jsonl --output out.csv --columns Body=context", "no field 'body'"),
+        ("predict rows.jsonl --output out.csv --columns context", "Give each field once"),
+        ("predict rows.jsonl --output out.csv --encoding ansi-ish", "no text encoding"),
+        ("predict rows.jsonl --output out.csv --no-answer-shift nan", "from -100 to 100"),
+        ("predict rows.jsonl --output out.csv --device gpu", "--device gpu cannot be used"),
+        ("evaluate rows.jsonl --device cuda:99", "--device cuda:99 cannot be used"),
+        ("evaluate rows.jsonl --predictions rows.jsonl", "that `predict` wrote"),
+        ("evaluate .", "is a folder"),
         ("predict rows.jsonl --output .", "is a folder"),
         ("predict rows.jsonl --output wide.txt/out.json", "Cannot write"),
     ],
@@ -68,6 +81,7 @@ def test_evaluate_abstains_by_itself_and_predict_on_request(run, finds_tom, tmp_
 def test_a_mistake_is_one_line_before_any_model_is_loaded(run, tmp_path, monkeypatch, command, words):
     use_model(monkeypatch, Mock(side_effect=AssertionError))
     (tmp_path / "wide.txt").write_text(TEXT, encoding="utf-16-le")
+    (tmp_path / "all.zip").touch()
     assert_refused(run(*command.split()), words)
 
 

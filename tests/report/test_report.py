@@ -111,7 +111,7 @@ def test_a_readers_page_is_whole_and_keeps_users_text_as_text(report, reader, tm
     QuestionAnsweringPipeline(*reader).save_pretrained(tmp_path / "model")
     (tmp_path / "model" / "trainer_state.json").write_text(json.dumps({"log_history": LOG}))
     hostile = {"id": "<script>", "question": f"What is {HOSTILE}?", "context": HOSTILE, "answers": ["<script>"]}
-    page, numbers = report([hostile, ROWS[0] | {"answers": []}, *ROWS[1:]], "--limit", 4)
+    page, numbers = report([hostile, ROWS[1], ROWS[0] | {"answers": []}, *ROWS[2:7]], "--limit", 4)
     assert (numbers["total"], numbers["NoAns_total"]) == (4, 1)
     assert "<script" not in page and "&lt;script&gt;alert(1)&lt;/script&gt; $x^$ {{ 7 * 7 }} 京都" in page
     assert page.count("<img") == 6 and 'class="heat"' in page
@@ -131,3 +131,14 @@ def test_the_page_and_the_numbers_need_different_files(tmp_path, capsys):
     output = str(tmp_path / "page.html")
     assert main(["report", str(write_rows(tmp_path / "rows.jsonl")), "--output", output, "--json", output]) == 1
     assert "would overwrite" in capsys.readouterr().err
+
+
+def test_a_limit_samples_the_whole_file_and_bad_rows_are_counted(report, tmp_path):
+    random_pipeline("bert").save_pretrained(tmp_path / "model")
+    rows = [{"question": f"{word}?", "context": "red", "answer": "blue"} for word in ["Who"] * 6 + ["When"] * 6]
+    page, numbers = report([*rows, rows[0] | {"context": ""}], "--limit", 4)
+    assert {name: group["total"] for name, group in numbers["by_question_type"].items()} == {"who": 2, "when": 2}
+    assert numbers["skipped"] == 1 and "could not be scored: 1." in page
+    assert (
+        numbers["boundaries"] is None and '<mark class="gold' not in re.findall("<blockquote>.*?</block", page, re.S)[0]
+    )
