@@ -15,7 +15,7 @@ from tests.helpers.pipeline_models import random_pipeline, scripted
 from tests.helpers.tables import write_csv
 
 BASES = {
-    "answer": "answer Who? --context red",
+    "answer": "answer Who? --context red,blue",
     "predict": "predict in.csv --output out.csv",
     "evaluate": "evaluate in.csv",
     "report": "report in.csv --output out.html",
