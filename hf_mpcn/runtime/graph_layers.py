@@ -11,10 +11,10 @@ INT8_LIMIT = 64
 _ONNX_GATES = [0, 3, 1, 2]  # input, output, forget and candidate, by their places in torch
 
 
-def quantize(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(..., inputs, outputs) weights as int8, and the scale of each output."""
-    scales = np.maximum(np.abs(matrix).max(-2), np.float32(1e-12)) / INT8_LIMIT
-    return np.rint(matrix / scales[..., None, :]).astype(np.int8), scales
+def quantize(matrix: np.ndarray, axes: tuple[int, ...] = (-2,)) -> tuple[np.ndarray, np.ndarray]:
+    """(..., inputs, outputs) weights as int8, and their scales. Weights along `axes` share one."""
+    scales = np.maximum(np.abs(matrix).max(axes, keepdims=True), np.float32(1e-12)) / INT8_LIMIT
+    return np.rint(matrix / scales).astype(np.int8), scales.squeeze(axes)
 
 
 class Layers:
@@ -43,9 +43,12 @@ class Layers:
         size, inputs = recurrent.shape[-1], concat(parts).Unsqueeze([1])
         options = {"hidden_size": size, "direction": "bidirectional" if len(ends) == 2 else "forward"}
         if self.int8:
-            (inward, inward_scales), (recurrent, recurrent_scales) = quantize(inward.mT), quantize(recurrent.mT)
-            zeros, unused = np.zeros(inward_scales.shape, np.int8), [None] * 4
-            scales = (inward_scales, zeros, recurrent_scales, zeros)
+            inward, inward_scales = quantize(inward.mT)
+            recurrent, recurrent_scales = quantize(recurrent.mT, (-2, -1))  # a scale for each gate slows every step
+            scales = [
+                part for each in (inward_scales, recurrent_scales) for part in (each, np.zeros_like(each, np.int8))
+            ]
+            unused = [None] * 4
             states = inputs.DynamicQuantizeLSTM(
                 inward, recurrent, bias, *unused, *scales, domain=ONNX_RUNTIME, **options
             )

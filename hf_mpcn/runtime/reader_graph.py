@@ -140,28 +140,12 @@ class MPCNGraph(ReaderGraph):
 
 class MatchLSTMGraph(ReaderGraph):
     def match(self, passage: Text, question: Text) -> Value:
-        inputs = [concat(text[::-1]) if self.config.skip_connections else text.encoded for text in (passage, question)]
-        names = ["directions.0", "directions.0" if self.config.share_directions else "directions.1"]
-        size, weights = self.config.hidden_size, self.weights
-        words = [self.product(inputs[0], weights[f"{name}.passage"].T, weights[f"{name}.bias"]) for name in names]
-        asked = concat([self.product(inputs[1], weights[f"{name}.question"].T).Unsqueeze([0]) for name in names], 0)
-        keys, values = asked.Split([size, 4 * size], axis=2, outputs=2)
-        recurrent, score = (np.stack([weights[f"{name}.{part}"] for name in names]) for part in ("recurrent", "score"))
-
-        def step(hidden: Value, cell: Value, word: Value) -> list[Value]:
-            """Both directions at once, each (2, 1, width): a node's fixed cost outweighs its work."""
-            query, gates = (word + hidden @ recurrent).Split([size, 4 * size], axis=2, outputs=2)
-            scores = ((keys + query).Tanh() @ score[:, :, None]).Reshape([2, 1, -1])
-            write, keep, candidate, read = (gates + attend(scores, values)).Split(axis=2, outputs=4)
-            cell = keep.Sigmoid() * cell + write.Sigmoid() * candidate.Tanh()
-            hidden = read.Sigmoid() * cell.Tanh()
-            return [hidden, cell, hidden.Flatten(axis=0)]
-
-        zeros = np.zeros((2, 1, size), np.float32)
-        sequence = concat([words[0], _reverse(words[1])]).Reshape([-1, 2, 1, 5 * size])
-        states = sequence.graph.scan(step, [zeros, zeros], sequence).Reshape([-1, 2 * size])
-        forward, backward = states.Split(axis=1, outputs=2)
-        return concat([forward, _reverse(backward)])
+        skip = self.config.skip_connections
+        words, asked = (concat([text.encoded, text.words]) if skip else text.encoded for text in (passage, question))
+        backward = "directions.0" if self.config.share_directions else "directions.1"
+        return concat(
+            [self._recur("directions.0", words, asked), _reverse(self._recur(backward, _reverse(words), asked))]
+        )
 
     def point(self, states: Value) -> Value:
         projected = self.linear("pointer.states", states)
@@ -171,6 +155,26 @@ class MatchLSTMGraph(ReaderGraph):
         write, _, candidate, read = gates.Split(axis=1, outputs=4)
         answer = self.linear("pointer.answer", read.Sigmoid() * (write.Sigmoid() * candidate.Tanh()).Tanh())
         return concat([start, self.linear("pointer.score", (projected + answer).Tanh(), exact=True).T], 0)
+
+    def _recur(self, name: str, passage: Value, question: Value) -> Value:
+        """`MatchDirection` and `plain_recurrence`, from the first word on."""
+        size, graph = self.config.hidden_size, passage.graph
+        weights = {
+            part: self.weights[f"{name}.{part}"] for part in ("passage", "question", "recurrent", "bias", "score")
+        }
+        keys, values = self.product(question, weights["question"].T).Split([size, 4 * size], axis=1, outputs=2)
+
+        def step(hidden: Value, cell: Value, word: Value) -> list[Value]:
+            """In as few nodes as can be, since a node's fixed cost outweighs its work. `a.Gemm(b, c)` is a @ b + c."""
+            query, gates = hidden.Gemm(weights["recurrent"], word).Split([size, 4 * size], axis=1, outputs=2)
+            attention = graph.constant(weights["score"][None]).Gemm((keys + query).Tanh(), transB=1).Softmax()
+            write, keep, candidate, read = attention.Gemm(values, gates).Split(axis=1, outputs=4)
+            cell = keep.Sigmoid() * cell + write.Sigmoid() * candidate.Tanh()
+            hidden = read.Sigmoid() * cell.Tanh()
+            return [hidden, cell, hidden.Flatten(axis=0)]  # a result must be another tensor than a state
+
+        zeros, words = np.zeros((1, size), np.float32), self.product(passage, weights["passage"].T, weights["bias"])
+        return graph.scan(step, [zeros, zeros], words).Reshape([-1, size])
 
 
 GRAPHS: dict[str, type[ReaderGraph]] = {"mpcn": MPCNGraph, "match_lstm": MatchLSTMGraph}
