@@ -1,4 +1,6 @@
-"""Time every interface beside its peer, and print Markdown tables. Run it on an idle Linux machine.
+"""Time every interface beside its peer, and print the tables of docs/performance.md.
+
+Run it on an idle Linux machine:
 
 pip install --target transformers-5.2.0 transformers==5.2.0
 python -m benchmarks --data DATA --old transformers-5.2.0
@@ -14,23 +16,22 @@ import traceback
 from importlib.metadata import version
 from pathlib import Path
 
-import torch
 import transformers
 
-from hf_mpcn import BUNDLED_READER
+from hf_mpcn.readers.cpu_cores import usable_cores
 from hf_mpcn.training import processor_name
 
 from . import commands, inference, limit, loading, scaling, training
 from .setting import Setting
 
 SECTIONS = {
-    "limit": limit.run,
     "many": inference.run_many,
     "one": inference.run_one,
-    "training": training.run,
-    "scaling": scaling.run,
-    "loading": loading.run,
     "commands": commands.run,
+    "scaling": scaling.run,
+    "limit": limit.run,
+    "loading": loading.run,
+    "training": training.run,
 }
 
 
@@ -60,13 +61,11 @@ def _arguments() -> argparse.Namespace:
     data = "a folder with squad/train-v1.1.json, squad/dev-v1.1.json and 100d vectors in glove/, compressed or not"
     parser.add_argument("--data", type=Path, required=True, help=data)
     parser.add_argument("--old", type=Path, help="a folder, or a Python, with transformers 5.2.0")
-    parser.add_argument("--bundled", type=Path, default=Path(BUNDLED_READER), help="a reader to stand in for that one")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="the sections to run")
     parser.add_argument("--quick", action="store_true", help="tiny samples: shows that it runs, and measures nothing")
     args = parser.parse_args()
-    for flag, path in (("--old", args.old), ("--bundled", args.bundled)):
-        if path and not path.exists():
-            parser.error(f"{flag} {path} does not exist.")
+    if args.old and not args.old.exists():
+        parser.error(f"--old {args.old} does not exist.")
     return args
 
 
@@ -74,7 +73,7 @@ def _print_hardware(setting: Setting) -> None:
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     libraries = ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers", "numba", "onnxruntime"))
     print(
-        f"{processor_name()}, {len(os.sched_getaffinity(0))} cores, {torch.get_num_threads()} torch threads, "
+        f"## The machine\n\n{processor_name()}, {usable_cores()} cores, "
         f"{memory:.0f} GB. Python {platform.python_version()}, {libraries}. Vectors: {setting.vectors.name}.\n\n"
         f"Unless a table says otherwise, a time is the median of {setting.rounds} rounds in which the contestants take "
         'turns. "Added MB" is the most that a call, the warm-up among them, raised its process\'s resident memory.'

@@ -1,26 +1,18 @@
 """What starts a new process: importing the package, a first answer, and each `hf-mpcn` command."""
 
-import json
+import csv
 from collections.abc import Sequence
 from functools import partial
-from statistics import median
+from pathlib import Path
 
-from .measure import ROOT, Sample, at_most, print_table, race, run_python
+from hf_mpcn.data.rows import Row
+
+from .measure import ROOT, Sample, print_table, race, run_python
 from .setting import Setting
 
-IMPORT_TARGET, COLD_START_TARGET = 0.3, 0.2
-STOCK_IMPORT = "from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline"
-# The parts of a start are timed in one process: between two, their difference would drown in noise.
-FIRST_ANSWER = f"""
-import sys, time
-start = time.perf_counter()
-{STOCK_IMPORT}
-stock = time.perf_counter()
-import hf_mpcn
-print(stock - start, time.perf_counter() - stock)
-pipeline("question-answering", model=sys.argv[1])(*sys.argv[2:])
-"""
 CLI = ("-m", "hf_mpcn.cli")
+STOCK_IMPORT = "from transformers import pipeline"
+FIRST_ANSWER = f"import sys, hf_mpcn; {STOCK_IMPORT}; pipeline('question-answering')(*sys.argv[1:])"
 
 
 def run(setting: Setting) -> None:
@@ -29,51 +21,56 @@ def run(setting: Setting) -> None:
 
 
 def _cold_start(setting: Setting) -> None:
-    pair, imports = (setting.dev[0].question, setting.dev[0].context), []
-
-    def pipeline(_turn: int) -> Sample:
-        cost, printed = run_python("-c", FIRST_ANSWER, setting.bundled, *pair)
-        imports.append([float(seconds) for seconds in printed.split()])
-        return cost
-
-    onnx = partial(_cost, [ROOT / "examples" / "answer_onnx.py", setting.exported("bundled"), *pair])
-    slow, fast = race({"pipeline": pipeline, "onnx": onnx}, setting.rounds, warm_up=False).values()
-    stock, ours = map(median, zip(*imports, strict=True))
-    share = fast.seconds / slow.seconds
-    verdict = f"{share:.2f} of the pipeline's time, {at_most(share, COLD_START_TARGET)}"
-    rows = [
-        ("Import transformers' pipeline and Auto classes", stock, "", ""),
-        ("`import hf_mpcn` after that", ours, at_most(ours, IMPORT_TARGET, " s"), ""),
-        ("One answer from the pipeline, launch to exit", slow.seconds, "", round(slow.megabytes)),
-        ("One answer from answer_onnx.py, launch to exit", fast.seconds, verdict, round(fast.megabytes)),
-    ]
-    print_table("Cold start", "The bundled reader, in a new process.", ["Job", "Seconds", "Target", "Peak MB"], rows)
+    question, context = setting.dev[0].question, setting.dev[0].context
+    example = ROOT / "examples" / "answer_onnx.py"
+    jobs = {
+        f"`{STOCK_IMPORT}` alone": partial(_cost, ["-c", STOCK_IMPORT]),
+        "`hf-mpcn answer`": partial(_cost, [*CLI, "answer", question, "--context", context]),
+        "`hf-mpcn --help`": partial(_cost, [*CLI, "--help"]),
+        "`hf-mpcn answer` with a mistyped flag": partial(_cost, [*CLI, "answer", "--contxt"], status=2),
+        "`import hf_mpcn`": partial(_cost, ["-c", "import hf_mpcn"]),
+        "One answer from the pipeline": partial(_cost, ["-c", FIRST_ANSWER, question, context]),
+        "One answer from answer_onnx.py": partial(_cost, [example, setting.exported("bundled"), question, context]),
+    }
+    costs = race(jobs, setting.rounds, warm_up=False)
+    stock = next(iter(costs.values())).seconds
+    rows = [(name, cost.seconds, cost.seconds / stock, round(cost.megabytes)) for name, cost in costs.items()]
+    note = "Launch to exit, with the bundled reader."
+    print_table("Cold start", note, ["Job", "Seconds", "Share of the first", "Peak MB"], rows)
 
 
 def _commands(setting: Setting) -> None:
-    rows, data, scratch = setting.dev[: setting.size(1000, 8)], setting.scratch / "rows.jsonl", setting.scratch
-    records = ({"id": r.id, "question": r.question, "context": r.context, "answer": r.answers[0].text} for r in rows)
-    data.write_text("".join(json.dumps(record) + "\n" for record in records))
-    model, predictions = ("--model", setting.bundled), scratch / "predictions.json"
-    commands: dict[str, Sequence[object]] = {
-        "--help": [],
-        "answer": [rows[0].question, "--context", rows[0].context, *model],
-        "predict": [data, *model, "--output", predictions],
-        "evaluate": [data, *model],
-        "evaluate --predictions": [predictions, data],
-        "report": [data, *model, "--output", scratch / "report.html"],
-        "export": [setting.bundled, "--output", scratch / "command-onnx"],
-    }
-    for weights in sorted(ROOT.glob("model_cards/*/model.safetensors"))[:1]:
-        commands["assemble"] = [weights.parent, "--glove", setting.vectors, "--output", scratch / "assembled"]
-    costs = {name: _cost([*CLI, *name.split(), *arguments]) for name, arguments in commands.items()}
-    note = (
-        f"One run each, launch to exit, with the bundled reader and {len(rows):,} dev rows. `publish` is left out: "
-        f"its time is the upload's.{'' if 'assemble' in costs else ' `assemble` is skipped: no model_cards/.'}"
-    )
-    table = [(f"`hf-mpcn {name}`", cost.seconds, round(cost.megabytes)) for name, cost in costs.items()]
-    print_table("Commands", note, ["Command", "Seconds", "Peak MB"], table)
+    table, scratch = [], setting.scratch
+    for count in (setting.size(50, 2), setting.size(2000, 8)):
+        rows = setting.dev[:count]
+        data, text = _write_table(rows, scratch / f"{count}.csv"), scratch / f"{count}.txt"
+        text.write_text("\n\n".join(dict.fromkeys(row.context for row in rows)), encoding="utf-8")
+        words = f"{len(text.read_text(encoding='utf-8').split()):,} words"
+        commands: dict[str, Sequence[object]] = {
+            "answer --file": [text, rows[0].question],
+            "predict": [data, "--output", scratch / f"{count}-answers.csv"],
+            "evaluate": [data],
+            "report": [data, "--output", scratch / f"{count}.html"],
+        }
+        for name, arguments in commands.items():
+            table.append((name, words if text in arguments else f"{count:,} rows", arguments))
+    table.sort(key=lambda row: row[0])
+    table.append(("export", "the bundled reader", [setting.bundled, "--output", scratch / "command-onnx"]))
+    assembling = [ROOT / "model_cards" / "mpcn", "--glove", setting.vectors, "--output", scratch / "assembled"]
+    table.append(("assemble", "`mpcn`", assembling))
+    costs = [(name, size, _cost([*CLI, *name.split(), *arguments])) for name, size, arguments in table]
+    lines = [(f"`hf-mpcn {name}`", size, cost.seconds, round(cost.megabytes)) for name, size, cost in costs]
+    note = "One run each, launch to exit, with the bundled reader. `publish` is left out: its time is the upload's."
+    print_table("Commands", note, ["Command", "Input", "Seconds", "Peak MB"], lines)
 
 
-def _cost(arguments: Sequence[object], _turn: int = 0) -> Sample:
-    return run_python(*arguments)[0]
+def _write_table(rows: Sequence[Row], path: Path) -> Path:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "question", "context", "answer"])
+        writer.writerows((row.id, row.question, row.context, row.answers[0].text) for row in rows)
+    return path
+
+
+def _cost(arguments: Sequence[object], _turn: int = 0, status: int = 0) -> Sample:
+    return run_python(*arguments, status=status)[0]

@@ -39,10 +39,10 @@ Contestant = Callable[[int], Sample]  # takes the round's number, by which it pi
 
 def timed(work: Callable[[], object], items: float = 1) -> Sample:
     Path("/proc/self/clear_refs").write_text("5")  # restarts this process's record of its peak
-    before, start = _peak_megabytes(), time.perf_counter()
+    before, start = megabytes(), time.perf_counter()
     work()
     seconds = time.perf_counter() - start
-    return Sample(seconds / items, max(0.0, _peak_megabytes() - before))
+    return Sample(seconds / items, max(0.0, megabytes() - before))
 
 
 def repeated(work: Callable[[], object], items: float = 1) -> Contestant:
@@ -60,14 +60,14 @@ def on_rows(work: Callable[[Any], object], pick: Callable[[int], Sequence[Any]])
     return contestant
 
 
-def run_python(*arguments: object, **environment: str) -> tuple[Sample, str]:
-    """Run a new Python to its end. Returns its cost and what it printed."""
+def run_python(*arguments: object, status: int = 0, **environment: str) -> tuple[Sample, str]:
+    """Run a new Python to its end, where it must exit with `status`. Returns its cost and what it printed."""
     command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
     done = subprocess.run(command, cwd=ROOT, env=os.environ | environment, capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode != status:
         raise RuntimeError(f"python {' '.join(map(str, arguments))} failed:\n{done.stderr[-2000:]}")
-    printed, seconds, megabytes = done.stdout.rsplit(" ", 2)
-    return Sample(float(seconds), float(megabytes)), printed.strip()
+    printed, seconds, peak = done.stdout.rsplit(" ", 2)
+    return Sample(float(seconds), float(peak)), printed.strip()
 
 
 def race(contestants: Mapping[Key, Contestant], rounds: int, warm_up: bool = True) -> dict[Key, Sample]:
@@ -103,5 +103,6 @@ def _cell(value: object) -> str:
     return str(value)
 
 
-def _peak_megabytes() -> float:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+def megabytes(field: str = "VmHWM") -> float:
+    """This process's peak memory, or with "VmRSS" its present size."""
+    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024

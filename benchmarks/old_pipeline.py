@@ -6,13 +6,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .measure import ROOT, Sample, timed
 
-OldPipeline = Callable[[list[str], list[str], int], Sample]  # questions, contexts, batch size
+OldPipeline = Callable[..., tuple[Any, Sample]]  # from a call's keywords to its answers, and their cost
 
 
 @contextmanager
@@ -28,10 +27,10 @@ def old_pipeline(old: Path, model: str) -> Iterator[OldPipeline]:
                 raise RuntimeError(f"The 5.2.0 pipeline stopped with the error above. Check --old {old}.")
             return json.loads(line)
 
-        def ask(questions: list[str], contexts: list[str], batch_size: int) -> Sample:
-            call = {"question": questions, "context": contexts, "batch_size": batch_size}
+        def ask(**call: Any) -> tuple[Any, Sample]:
             print(json.dumps(call), file=worker.stdin, flush=True)
-            return Sample(*reply())
+            answers, cost = reply()
+            return answers, Sample(*cost)
 
         reply()  # its start must not overlap another contestant's turn
         yield ask
@@ -47,7 +46,13 @@ def _serve(model: str) -> None:
     answer = transformers.pipeline("question-answering", model=model, device="cpu")  # type: ignore[call-overload]
     print(json.dumps("ready"), flush=True)
     for call in map(json.loads, sys.stdin):
-        print(json.dumps(timed(partial(answer, **call), len(call["question"]))), flush=True)
+        print(json.dumps(_timed_call(answer, call)), flush=True)
+
+
+def _timed_call(answer: Any, call: dict[str, Any]) -> tuple[Any, Sample]:
+    results = []
+    cost = timed(lambda: results.append(answer(**call)), len(call["question"]))
+    return results[0], cost
 
 
 if __name__ == "__main__":

@@ -17,8 +17,9 @@ from matplotlib.figure import Figure
 from hf_mpcn.hub.folders import EVAL_RESULTS, STATE, read_json
 from hf_mpcn.report.plots import AMBER, BLUE, GREY, STYLE
 
-from .distilbert import BARE, INT8, OLD, OURS, ROBERTA
+from .inference import BARE, in_pipeline, peer_name
 from .measure import ROOT
+from .peers import SHAPES
 from .setting import READERS, card_folder
 
 LINES = {
@@ -28,8 +29,11 @@ LINES = {
     "match-lstm": (AMBER, "-"),
     "bundled": ("black", "-"),
 }
-# The dev F1 that each peer's model card states, and its marker. The int8 form is given the F1 of float32.
-PEERS = {OLD: (87.1, "v"), BARE: (87.1, "s"), OURS: (87.1, "^"), INT8: (87.1, "D"), ROBERTA: (90.8, "P")}
+# Each peer's published dev F1, which is float32's, and its label.
+PEERS = {peer_name(name): (shape.f1, f"{name}, int8") for name, shape in SHAPES.items()} | {
+    BARE: (SHAPES["DistilBERT"].f1, "DistilBERT, float32"),
+    in_pipeline("tinyroberta", "onnx-int8"): (90.8, "tinyroberta, int8"),
+}
 
 
 def learning_curves(path: Path) -> None:
@@ -56,19 +60,20 @@ def trade_off(tables: str, path: Path) -> None:
         return float(found[1].replace(",", ""))
 
     with _chart(path, "questions a second on two cores", "SQuAD 1.1 dev F1") as axes:
-        for contestant, (f1, marker) in PEERS.items():
-            axes.plot(rate(contestant), f1, marker, color=GREY, label=contestant)
-        axes.legend(loc="lower left", frameon=True, framealpha=1)
+        for contestant, (f1, label) in PEERS.items():
+            point, below = (rate(contestant), f1), contestant == peer_name("DistilBERT") or contestant == BARE
+            axes.plot(*point, "s", color=GREY)
+            axes.annotate(label, point, (0, -13 if below else 7), textcoords="offset points", color=GREY, ha="center")
         for name in READERS:
             point = (
-                rate(f"`{name}` in our pipeline, shared passages"),
+                rate(in_pipeline(f"`{name}`")),
                 read_json(card_folder(name) / EVAL_RESULTS)["eval_f1"],
             )
             axes.plot(*point, "o", color=LINES[name][0])
-            side = -1 if name.startswith("mpcn") else 1
+            side = -1 if name.startswith("match") else 1
             alignment: Any = {"ha": "right" if side < 0 else "left", "va": "center"}
             axes.annotate(name, point, (7 * side, 0), textcoords="offset points", color=LINES[name][0], **alignment)
-        axes.set(xscale="log", xlim=(6, 5000), ylim=(60, 95))
+        axes.set(xscale="log", xlim=(5, 6000), ylim=(60, 95))
         axes.xaxis.set_major_formatter("{x:,.0f}")
 
 
@@ -88,7 +93,7 @@ def _chart(path: Path, x_label: str, y_label: str) -> Iterator[Axes]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tables", type=Path, help="what `python -m benchmarks --old ...` printed")
+    parser.add_argument("tables", type=Path, help="what `python -m benchmarks` printed")
     parser.add_argument("--output", type=Path, required=True)
     args = parser.parse_args()
     trade_off(args.tables.read_text(encoding="utf-8"), args.output)

@@ -1,18 +1,20 @@
 """What the sections share: the data, the readers and a scratch folder. Each is made when first needed."""
 
 import argparse
+import random
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from transformers import pipeline
 
-from hf_mpcn import BUNDLED_READER, QuestionAnsweringPipeline, from_glove
+from hf_mpcn import BUNDLED_READER, from_glove
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.data.vectors import read_vectors
 from hf_mpcn.export import export_onnx
+from hf_mpcn.predicting import load_pipeline
+from hf_mpcn.runtime.pipeline import QuestionAnsweringPipeline
 from hf_mpcn.training import recipe_config
 
 from .measure import ROOT
@@ -25,7 +27,7 @@ class Setting:
     def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
         self.quick: bool = args.quick
         self.old: Path | None = args.old
-        self.bundled: Path = args.bundled.resolve()
+        self.bundled = Path(BUNDLED_READER)
         self.data: Path = args.data.resolve()
         self.scratch = scratch
         self.rounds = self.size(3, 1)
@@ -59,15 +61,18 @@ class Setting:
         return [row for rows in self.paragraphs[turn :: self.size(16, 700)] for row in rows]
 
     def distinct(self, turn: int, count: int) -> list[Row]:
-        """One question on each of `count` passages, from all over dev. Four rounds of up to 500 share none."""
-        return [rows[-1] for rows in self.paragraphs[turn :: len(self.paragraphs) // count][:count]]
+        """One question on each of `count` passages, evenly spaced by length, so that any sample is typical of dev.
+
+        Four rounds of up to 500 share none.
+        """
+        rows = sorted((rows[-1] for rows in self.paragraphs), key=lambda row: len(row.context))
+        picked = [rows[(2 * place + 1) * len(rows) // (2 * count) + turn % 4 - 2] for place in range(count)]
+        return random.Random(0).sample(picked, count)
 
     def reader(self, name: str) -> QuestionAnsweringPipeline:
         """The bundled reader, or a recipe's with untrained weights, which take the same time."""
         if name not in self._readers:
-            self._readers[name] = (
-                load_pipeline(self.bundled) if name == "bundled" else self.untrained(name, self.vectors)
-            )
+            self._readers[name] = load_pipeline() if name == "bundled" else self.untrained(name, self.vectors)
         return self._readers[name]
 
     def untrained(self, recipe_name: str, vectors: Path) -> QuestionAnsweringPipeline:
@@ -83,7 +88,7 @@ class Setting:
 
     def exported(self, name: str) -> Path:
         if not (folder := self.scratch / f"{name}-onnx").exists():
-            export_onnx(self.saved(name), folder)
+            export_onnx(self.saved(name), folder, int8=name == "bundled")
         return folder
 
     @cached_property
@@ -105,10 +110,6 @@ class Setting:
 
 def card_folder(name: str) -> Path:
     return Path(BUNDLED_READER) if name == "bundled" else ROOT / "model_cards" / name
-
-
-def load_pipeline(model: str | Path) -> Any:
-    return pipeline("question-answering", model=str(model), device="cpu")  # type: ignore[call-overload]
 
 
 def columns(rows: Sequence[Row]) -> tuple[list[str], list[str]]:
