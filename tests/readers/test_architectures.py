@@ -9,7 +9,7 @@ import hf_mpcn
 from tests.helpers.architectures import ARCHITECTURES, tiny_model
 from tests.helpers.pipeline_models import VOCABULARY, Scripted, bert_tokenizer
 
-CONTEXTS = ["Mia saw Tom . " * 12, "Tom left Kyoto", "Mia saw Japan", "red green blue ( sunflower ) " * 2]
+CONTEXTS = ["Mia saw Tom . " * 12, "Tom left Kyoto", "Mia saw Japan", "Mia saw Tom . red green"]
 NEED_MORE_THAN_TEXT = {"lxmert"}  # pictures
 NEED_ANOTHER_LIBRARY = {"layoutlmv2"}  # detectron2
 TWO_SEPARATORS = {"longformer"}
