@@ -23,16 +23,18 @@ if TYPE_CHECKING:
     from .readers.configuration_mpcn import MPCNConfig as MPCNConfig
     from .readers.modeling_match_lstm import MatchLSTMForQuestionAnswering as MatchLSTMForQuestionAnswering
     from .readers.modeling_mpcn import MPCNForQuestionAnswering as MPCNForQuestionAnswering
-    from .readers.question_answering import QuestionAnsweringPipeline as QuestionAnsweringPipeline
     from .readers.tokenization_glove import GloveTokenizer as GloveTokenizer
+    from .runtime.pipeline import QuestionAnsweringPipeline as QuestionAnsweringPipeline
+    from .search.collection import Collection as Collection
 
 _HOMES = {
+    "Collection": "search.collection",
     "GloveTokenizer": "readers.tokenization_glove",
     "MPCNConfig": "readers.configuration_mpcn",
     "MPCNForQuestionAnswering": "readers.modeling_mpcn",
     "MatchLSTMConfig": "readers.configuration_match_lstm",
     "MatchLSTMForQuestionAnswering": "readers.modeling_match_lstm",
-    "QuestionAnsweringPipeline": "readers.question_answering",
+    "QuestionAnsweringPipeline": "runtime.pipeline",
     "SquadMetric": "metric",
     "from_glove": "glove",
 }

@@ -52,17 +52,21 @@ def whole_characters(text: str) -> str:
 
 
 class Edges:
-    """Moves the edges of spans in one text. It remembers the runs that it has cut, since candidates share them."""
+    """Moves the edges of spans in one text. It remembers what it has found, since candidates share their edges."""
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._around: dict[int, tuple[int, int]] = {}
         self._units: dict[tuple[int, int], list[tuple[str, tuple[int, int]]]] = {}
 
     def widen(self, start: int, end: int) -> tuple[int, int]:
         """The whole units that a span touches, without a leading dash or point that belongs to none."""
         if self.text[start] in _NEVER_FIRST:
             start = end - (len(self.text[start:end].lstrip(_NEVER_FIRST).lstrip()) or end - start)
-        return self._unit_around(start)[0], self._unit_around(end)[1]
+        for place in (start, end):
+            if place not in self._around:
+                self._around[place] = self._unit_around(place)
+        return self._around[start][0], self._around[end][1]
 
     def peel(self, start: int, end: int, first_end: int, last_start: int) -> tuple[int, int]:
         """Drop the punctuation that a tokenizer fused into the first or last token, as in `(19` and `02).`.
@@ -70,6 +74,8 @@ class Edges:
         A mark that is a token by itself was the model's choice, and a bracket stays if its partner does.
         """
         text, low, high = self.text, start, end
+        if text[start] not in _PUNCTUATION and text[end - 1] not in _PUNCTUATION:
+            return start, end
         if first_end - start > 1:
             low = first_end - len(text[start:first_end].lstrip(_PUNCTUATION))
         if end - max(last_start, start) > 1 + (text[last_start] == " "):

@@ -3,7 +3,8 @@
 import copy
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
+from operator import not_
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ MAX_CHARACTERS = 20_000_000
 CHUNK_CHARACTERS = 20_000
 CALL_CHARACTERS = 400_000
 
+_PLAIN = "".join(map(chr, range(33, 127)))
+_CONTROL = re.compile(r"[^ -~\t\n\r]")
 _BEFORE_SPACE = re.compile(r"(?<=\S) ")
 _BEFORE_BREAK = re.compile(r"(?<=\S)[\t\n\r]")
 
@@ -53,34 +56,58 @@ def composing_backend(tokenizer: Any) -> Any:
     return backend
 
 
-def tokenize(backend: Any, texts: Sequence[str]) -> Iterator[tuple[np.ndarray, ...]]:
-    """Each text's ids (tokens,) and offsets (tokens, 2)."""
-    for text in texts:
-        check_size(text, "A context")
-    chunks = [list(_chunks(text)) for text in texts]
-    encoded = encodings(backend, (text[chunk] for text, cut in zip(texts, chunks, strict=True) for chunk in cut))
-    for cut in chunks:
-        parts = []
-        for chunk, encoding in zip(cut, encoded, strict=False):
-            offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int32).reshape(-1, 2)
-            parts.append((np.array(encoding.ids, np.int32), offsets + chunk.start))
-        yield parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
+class TextEncoder:
+    """Tokenizes single texts, without special tokens. `backend` becomes its own.
+
+    Normalizing is 40% of the work. With `try_ascii`, plain ASCII skips it if all that it does there is to lower-case.
+    """
+
+    def __init__(self, backend: Any, try_ascii: bool = False) -> None:
+        backend.post_processor = None  # it also trims offsets, and in some tokenizers cuts a letter off each word
+        self.backend, self.lower_case = backend, None
+        if try_ascii and not backend.get_added_tokens_decoder():
+            bare = type(backend)(backend.model)
+            bare.pre_tokenizer = backend.pre_tokenizer
+            probe = f" The  DOG's\r\n\n\t{' '.join(_PLAIN)} {_PLAIN} "
+            full, short = backend.encode(probe), bare.encode(probe.lower())
+            self.lower_case = bare if (full.ids, full.offsets) == (short.ids, short.offsets) else None
+
+    def tokenize(self, texts: Sequence[str]) -> Iterator[tuple[np.ndarray, ...]]:
+        """Each text's ids (tokens,) and offsets (tokens, 2)."""
+        for text in texts:
+            check_size(text, "A context")
+        chunks = [list(_chunks(text)) for text in texts]
+        encoded = self.encodings(text[chunk] for text, cut in zip(texts, chunks, strict=True) for chunk in cut)
+        for cut in chunks:
+            parts = []
+            for chunk, encoding in zip(cut, encoded, strict=False):
+                offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int32).reshape(-1, 2)
+                parts.append((np.array(encoding.ids, np.int32), offsets + chunk.start))
+            yield parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
+
+    def encodings(self, texts: Iterable[str]) -> Iterator[Any]:
+        """The backend's own result for each text."""
+        waiting: list[str] = []
+        size = 0
+        for text in texts:
+            waiting.append(text)
+            size += len(text)
+            if size >= CALL_CHARACTERS:
+                yield from self._encode(waiting)
+                waiting, size = [], 0
+        yield from self._encode(waiting)
+
+    def _encode(self, texts: list[str]) -> Iterator[Any]:
+        plain = [self.lower_case is not None and text.isascii() and not _CONTROL.search(text) for text in texts]
+        short = _encode(self.lower_case, [text.lower() for text in compress(texts, plain)])
+        full = _encode(self.backend, [whole_characters(text) for text in compress(texts, map(not_, plain))])
+        return (next(short if is_plain else full) for is_plain in plain)
 
 
-def encodings(backend: Any, texts: Iterable[str]) -> Iterator[Any]:
-    """The backend's own result for each text, without special tokens."""
-    waiting: list[str] = []
-    size = 0
-    for text in texts:
-        waiting.append(whole_characters(text))
-        size += len(text)
-        if size >= CALL_CHARACTERS:
-            yield from backend.encode_batch(waiting, add_special_tokens=False)
-            waiting, size = [], 0
-    if len(waiting) == 1:  # spares waking the tokenizer's threads
-        yield backend.encode(waiting[0], add_special_tokens=False)
-    else:
-        yield from backend.encode_batch(waiting, add_special_tokens=False)
+def _encode(backend: Any, texts: list[str]) -> Iterator[Any]:
+    if len(texts) <= 1:  # spares waking the tokenizer's threads
+        return (backend.encode(text) for text in texts)
+    return iter(backend.encode_batch(texts))
 
 
 def _chunks(text: str) -> Iterator[slice]:

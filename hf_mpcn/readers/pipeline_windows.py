@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .model_traits import is_reader, longest_window, position_limit
-from .pipeline_tokens import CHUNK_CHARACTERS, composing_backend, encodings, tokenize
+from .pipeline_tokens import CHUNK_CHARACTERS, TextEncoder, composing_backend
 
 MAX_QUESTION_LEN = 512  # tokens that our readers take of a question
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r(?!\n)|\u2029")
@@ -62,7 +62,7 @@ class WindowEncoder:
         # transformers trains the models that pad on the left, such as XLNet, with the passage first.
         self.question_first = reader or tokenizer.padding_side == "right"
         self.specials, types = _pair_template(self.backend)
-        self.backend.post_processor = None  # it also trims offsets, and in some tokenizers cuts a letter off each word
+        self.texts = TextEncoder(self.backend, try_ascii=reader)
         self.question_type, self.passage_type = types if self.question_first else types[::-1]
         before, _, after = (special[0].tolist() for special in self.specials)
         places = {token: place for place, token in reversed([*chain(enumerate(before), enumerate(after, -len(after)))])}
@@ -85,10 +85,10 @@ class WindowEncoder:
         distinct = list(dict.fromkeys(contexts))
         passages = {
             context: (ids, offsets, _paragraphs(context, offsets))
-            for context, (ids, offsets) in zip(distinct, tokenize(self.backend, distinct), strict=True)
+            for context, (ids, offsets) in zip(distinct, self.texts.tokenize(distinct), strict=True)
         }
         max_seq_len = max_seq_len or self.max_seq_len
-        asked = encodings(self.backend, (_cut(question, CHUNK_CHARACTERS, keep_start) for question in questions))
+        asked = self.texts.encodings(_cut(question, CHUNK_CHARACTERS, keep_start) for question in questions)
         examples = []
         for question, context in zip(asked, contexts, strict=True):
             ids, offsets, paragraphs = passages[context]

@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
     from .cpu_cores import usable_cores  # noqa: F401
     from .pipeline_edges import Edges  # noqa: F401
     from .pipeline_spans import Prediction  # noqa: F401
-    from .pipeline_tokens import tokenize  # noqa: F401
+    from .pipeline_tokens import check_size  # noqa: F401
 
 CPU_BATCH_TOKENS = 2048  # a batch's activations stay in one core's cache
 ACCELERATOR_BATCH_TOKENS = 32_768

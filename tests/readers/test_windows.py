@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import BertConfig
 
+from hf_mpcn import GloveTokenizer
 from hf_mpcn.readers import pipeline_tokens
 from hf_mpcn.readers.pipeline_windows import WindowEncoder, batches_by_length
 from tests.helpers.pipeline_models import bert_tokenizer, reader_config, roberta_tokenizer
@@ -107,3 +108,19 @@ def test_batches_hold_every_row_once_within_their_limits(lengths, budget, max_ro
     for batch in batches:
         assert len(batch) == 1 or len(batch) * max(lengths[index] for index in batch) <= budget
         assert len(batch) <= (max_rows or len(lengths))
+
+
+@pytest.mark.parametrize("word_pieces", [False, True])
+@pytest.mark.parametrize("words", [["a", "b", "##a", "'s", "."], ["A", "a", "B"]], ids=["lower", "cased"])
+def test_the_shortcut_for_ascii_changes_no_token(words, word_pieces):
+    tokenizer = GloveTokenizer.from_words(words, word_pieces)
+    encoder = WindowEncoder(reader_config(), tokenizer).texts
+    assert (encoder.lower_case is None) == ("A" in words)
+
+    @given(st.lists(st.text("aAbB's. \t\r\n\x0b\x00\x7fé") | st.text(st.characters(codec="ascii"))))
+    def check(texts):
+        expected = [tokenizer.backend_tokenizer.encode(text, add_special_tokens=False) for text in texts]
+        found = [(encoding.ids, encoding.offsets) for encoding in encoder.encodings(texts)]
+        assert found == [(encoding.ids, encoding.offsets) for encoding in expected]
+
+    check()
