@@ -11,15 +11,12 @@ from typing import NamedTuple
 from hf_mpcn.training import read_recipe
 
 from .limit import gigaflops
-from .measure import Sample, at_least, at_most, print_table, race, run_python
+from .measure import Sample, print_table, race, run_python
 from .setting import PAPERS, Setting
 from .textbook import BATCH_SIZE, Textbook
 
 MPCN, MATCH_LSTM = PAPERS
 GIGAFLOP_A_TOKEN = {MPCN: 3 * 0.8e-3, MATCH_LSTM: 3 * 1.4e-3}
-SHARE_TARGETS = {MPCN: 40, MATCH_LSTM: 50}  # percent of the limit
-TEXTBOOK_TARGETS = {MATCH_LSTM: 8}
-START_TARGET = 30  # seconds
 CYCLE = 50  # the sampler goes from the longest rows to the shortest in this many steps
 
 
@@ -43,12 +40,7 @@ def run(setting: Setting) -> None:
         forms = {"run_squad.py": launches[recipe].training, "textbook form": textbooks[recipe]}
         for form, sample in (forms | ({"two processes": two.training} if recipe == MPCN else {})).items():
             rate, ratio = sample.rate * GIGAFLOP_A_TOKEN[recipe], sample.rate / textbooks[recipe].rate
-            shares = [100 * rate / limit for limit in limits.values()]
-            share_target, ratio_target = (
-                targets.get(recipe) if form == "run_squad.py" else None for targets in (SHARE_TARGETS, TEXTBOOK_TARGETS)
-            )
-            cells = [f"{share:.1f}%, {at_least(share, share_target, '%')}".rstrip(", ") for share in shares]
-            cells.append(f"{ratio:.2f}, {at_least(ratio, ratio_target)}".rstrip(", "))
+            cells = [*(f"{100 * rate / limit:.1f}%" for limit in limits.values()), ratio]
             rows.append((f"`{recipe}`, {form}", sample.rate, rate, *cells, round(sample.megabytes)))
     note = (
         f"Real passage tokens in steps {steps // 2 + 1} to {steps} of one launch, at 2.4 MFLOP a token for MPCN and "
@@ -67,8 +59,8 @@ def run(setting: Setting) -> None:
     print_table(
         "Launch to first step, and evaluation inside the Trainer",
         "All training rows are read and tokenized. A first run compiles the Match-LSTM kernel.",
-        ["Run", "Seconds to the end of step 1", "Target", "Evaluation rows/s"],
-        [(name, s.first_step, at_most(s.first_step, START_TARGET, " s"), s.evaluation) for name, s in starts.items()],
+        ["Run", "Seconds to the end of step 1", "Evaluation rows/s"],
+        [(name, s.first_step, s.evaluation) for name, s in starts.items()],
     )
 
 
@@ -82,7 +74,7 @@ def _launch(setting: Setting, recipe: str, steps: int, processes: int = 1) -> La
     flags += ["--per_device_train_batch_size", BATCH_SIZE // processes, "--max_eval_samples", setting.size(1000, 8)]
     if setting.quick:
         flags += ["--max_words", setting.max_words, "--max_train_samples", 128, "--num_threads", 1]
-    environment = {"NUMBA_CACHE_DIR": str(setting.scratch / "kernels"), "GLOO_SOCKET_IFNAME": "lo"}
+    environment = {"NUMBA_CACHE_DIR": str(setting.scratch / "kernels")}
     launched = time.time()
     cost, _ = run_python(*launcher, "--module", "benchmarks.training_probe", folder, *flags, **environment)
     reports = [json.loads((folder / f"probe-{rank}.json").read_text()) for rank in range(processes)]

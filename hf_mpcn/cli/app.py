@@ -11,6 +11,7 @@ from .checkpoints import assemble, export, publish
 from .evaluate import evaluate, report
 from .predict import predict
 from .terminal import format_error, own_messages_only
+from .train import PASSES_ON_FLAGS, train
 
 app = typer.Typer(
     help="Find the words in a text that answer a question.",
@@ -21,6 +22,7 @@ app = typer.Typer(
 )
 for command in (answer, predict, evaluate, report, assemble, publish, export):
     app.command()(command)
+app.command(context_settings=PASSES_ON_FLAGS)(train)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

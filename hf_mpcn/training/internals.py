@@ -1,7 +1,8 @@
 """Everything that reaches past the Trainer's public interface. Look here first when transformers changes."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import MethodType
 from typing import Any
 
@@ -11,10 +12,18 @@ from transformers.trainer_pt_utils import LengthGroupedSampler
 Forward = Callable[..., Any]  # takes a batch as keywords, and returns the model's output
 
 
-def wrap_forward(model: Any, wrapper: Callable[[Forward], Forward]) -> None:
-    """Replace this one model's `forward` with `wrapper(forward)`. It is a method, as accelerate expects."""
-    forward = wrapper(model.forward)
-    model.forward = MethodType(lambda _, **batch: forward(**batch), model)
+@contextmanager
+def wrapped_forward(model: Any, *wrappers: Callable[[Forward], Forward]) -> Iterator[None]:
+    """Replace this one model's `forward` for a while. The first wrapper is the innermost."""
+    forward = model.forward
+    for wrapper in wrappers:
+        forward = wrapper(forward)
+    model.forward = MethodType(lambda _, **batch: forward(**batch), model)  # accelerate expects a method
+    try:
+        yield
+    finally:
+        del model.forward
+        vars(model).pop("_original_forward", None)  # accelerate's own, in mixed precision
 
 
 def use_one_gpu(args: TrainingArguments) -> None:
@@ -42,4 +51,3 @@ def was_saving(error: Exception) -> bool:
 
 def end_mixed_precision(trainer: Trainer) -> None:
     trainer.accelerator.native_amp = False
-    trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)

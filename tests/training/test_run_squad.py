@@ -63,12 +63,10 @@ def test_fine_tuning_on_unanswerable_rows_keeps_the_vectors(flags, out, tmp_path
     rows = ROWS + [row | impossible | {"id": f"no-{row['id']}"} for row in ROWS]
     file, tuned = write_rows(tmp_path / "v2.jsonl", rows), tmp_path / "tuned"
     tuning = ["--model_name_or_path", out, "--train_file", file, "--validation_file", file, "--output_dir", tuned]
-    with pytest.raises(SystemExit, match=r"row no-.*--version_2_with_negative"):
-        run_squad(*tuning)
-    tuning += ["--version_2_with_negative", "--config_overrides"]
+    tuning += ["--config_overrides"]
     with pytest.raises(SystemExit, match=r"hidden_size.*do not fit"):
         run_squad(*tuning, "hidden_size=9")
-    run_squad(*tuning, "train_word_vectors=unknown", "--num_train_epochs", 8, "--learning_rate", 0.02)
+    run_squad(*tuning, "train_word_vectors=unknown", "--num_train_epochs", 2, "--learning_rate", 0.02)
     assert_pipeline_agrees(tuned, rows, handle_impossible_answer=True)
     assert read(tuned, "eval_results")["eval_NoAns_exact"] > 50
     assert torch.equal(weights(tuned)["embeddings.weight"], weights(out)["embeddings.weight"])

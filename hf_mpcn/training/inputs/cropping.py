@@ -1,7 +1,6 @@
 """Short passages for the early epochs. A question teaches most near its answer, and there it costs half as much."""
 
 import dataclasses
-import math
 import random
 from typing import Any
 
@@ -27,11 +26,8 @@ class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
         self.epoch.fill_(epoch if epoch + 1 <= self.share * state.num_train_epochs else WHOLE)
         if self.share and (sampler := length_sampler(given["train_dataloader"])):
             # Among equal crops this groups by the question's length, which would otherwise be half padding.
-            sampler.lengths = [len(self[index]["input_ids"]) for index in range(len(self))]
-
-    def crops_any(self, args: TrainingArguments) -> bool:
-        steps = math.ceil(len(self) / (args.train_batch_size * args.world_size * args.gradient_accumulation_steps))
-        return self.share * math.ceil(args.max_steps / steps if args.max_steps > 0 else args.num_train_epochs) >= 1
+            dataset = given["train_dataloader"].dataset
+            sampler.lengths = [len(dataset[index]["input_ids"]) for index in range(len(dataset))]
 
     def __len__(self) -> int:
         return len(self.features)
@@ -49,7 +45,7 @@ def crop(feature: Feature, length: int, rng: random.Random) -> Feature:
     spare = len(window.tokens) - length
     if spare <= 0 or last - first >= length:
         return feature
-    if first < 0:  # it points at [CLS]
+    if first < 0:  # it has no answer
         cut, shift = rng.randint(0, spare), 0
     else:
         margin = min(length // 4, (length - 1 - last + first) // 2)

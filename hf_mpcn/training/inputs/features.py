@@ -12,7 +12,6 @@ import torch
 from transformers import PreTrainedTokenizerBase
 
 from ...data.rows import GoldAnswer, Row
-from ...readers.configuration_reader import ReaderConfig
 from ...readers.layers import MASKED
 from ...readers.model_traits import can_abstain
 from ...readers.pipeline_windows import Example, Window, WindowEncoder
@@ -21,14 +20,15 @@ from ..distillation.teacher import SoftLabel
 logger = logging.getLogger(__name__)
 
 Feature = dict[str, Any]
-IGNORED = -100
+NO_ANSWER, IGNORED = -1, -100  # a feature's positions, where it has no span
+_BEYOND = 1 << 30  # every model's loss skips a position past the end
 LONGEST_ANSWER = 2048  # tokens; a window of its own for more would fill the memory
 
 
 class Features:
-    """Makes a reader's features with the pipeline's own windows, and is their data collator."""
+    """Makes a model's features with the pipeline's own windows, and is their data collator."""
 
-    def __init__(self, config: ReaderConfig, tokenizer: PreTrainedTokenizerBase) -> None:
+    def __init__(self, config: Any, tokenizer: PreTrainedTokenizerBase) -> None:
         self.config = config
         self.encoder = WindowEncoder(config, tokenizer)
 
@@ -36,7 +36,9 @@ class Features:
         arrays = self.encoder.collate([feature["input_ids"] for feature in features])
         batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
         for name in ("start_positions", "end_positions"):
-            batch[name] = torch.tensor([feature[name] for feature in features])
+            batch[name] = torch.tensor([_label(feature[name], feature["input_ids"]) for feature in features])
+        if any("is_rehearsal" in feature for feature in features):
+            batch["is_rehearsal"] = torch.tensor(["is_rehearsal" in feature for feature in features])
         if any("teacher_logits" in feature for feature in features):
             batch["teacher_logits"] = _padded_logits(features, batch["input_ids"].shape[1])
         return batch
@@ -63,7 +65,7 @@ class Features:
         for row, example in zip(rows, self.encode(rows, **options), strict=True):
             if max_passage_len and len(example.offsets) > max_passage_len:
                 counts["passage"] += 1
-            elif max_question_len and example.windows and example.windows[0].position - 2 > max_question_len:
+            elif max_question_len and example.windows and self._question_len(example) > max_question_len:
                 counts["question"] += 1
             elif usable := self._training_windows(row, example, max_empty_windows):
                 features += usable
@@ -72,6 +74,8 @@ class Features:
                 counts["widened"] += bool(row.answers) and not _is_exact(row.answers[0], example)
             else:
                 counts["unusable"] += 1
+                if row.answers and counts["unusable"] <= 5:
+                    logger.warning("Row %s is left out: no window can hold its answer, or it has no token.", row.id)
         logger.info(
             "Training rows dropped: %d for a long passage, %d for a long question, %d with no token span for the "
             "answer. Inexact answers widened to whole tokens: %d.",
@@ -84,18 +88,24 @@ class Features:
             )
         return features
 
+    def _question_len(self, example: Example) -> int:
+        window = example.windows[0]
+        return len(window) - len(window.tokens) - sum(special.shape[1] for special in self.encoder.specials)
+
     def _training_windows(self, row: Row, example: Example, max_empty_windows: int | None) -> list[Feature]:
         """The windows with the answer, and a few without. All of a long text's would teach a reader to abstain."""
         features = labelled(row, example)
-        if row.answers and not any(feature["start_positions"] > 0 for feature in features):
+        if row.answers and not any(feature["start_positions"] >= 0 for feature in features):
             first, last = token_span(row.answers[0], example)
-            if not 0 <= last - first < LONGEST_ANSWER:
+            room = len(example.windows[0].tokens) if self.encoder.max_seq_len and example.windows else LONGEST_ANSWER
+            if not 0 <= last - first < room:
                 return []
-            features.append(_feature(_around(first, last, example, self.config.piece_overlap // 2), (first, last)))
-        empty = [place for place, feature in enumerate(features) if feature["start_positions"] == 0]
+            margin = min(self.encoder.overlap, room - (last + 1 - first)) // 2
+            features.append(_feature(_around(first, last, example, margin), (first, last)))
+        empty = [place for place, feature in enumerate(features) if feature["start_positions"] == NO_ANSWER]
         most = max_empty_windows if can_abstain(self.config) else 0
         kept = set(random.Random(row.id).sample(empty, most) if most is not None and len(empty) > most else empty)
-        return [feature for place, feature in enumerate(features) if feature["start_positions"] > 0 or place in kept]
+        return [feature for place, feature in enumerate(features) if feature["start_positions"] >= 0 or place in kept]
 
 
 def token_span(answer: GoldAnswer, example: Example) -> tuple[int, int]:
@@ -106,15 +116,19 @@ def token_span(answer: GoldAnswer, example: Example) -> tuple[int, int]:
 
 
 def labelled(row: Row, example: Example) -> list[Feature]:
-    """A feature for each window. One without the row's first answer points at [CLS]."""
+    """A feature for each window. One without the row's first answer is labelled as having none."""
     span = token_span(row.answers[0], example) if row.answers else None
     return [_feature(window, span) for window in example.windows]
 
 
 def _feature(window: Window, span: tuple[int, int] | None) -> Feature:
-    start, end = _positions(span, window) if span else (0, 0)
+    start, end = _positions(span, window) if span else (NO_ANSWER, NO_ANSWER)
     # The window stands in for its ids until it is collated. The Trainer groups by its length.
     return {"input_ids": window, "start_positions": start, "end_positions": end}
+
+
+def _label(position: int, window: Window) -> int:
+    return {NO_ANSWER: window.no_answer % len(window), IGNORED: _BEYOND}.get(position, position)
 
 
 def _around(first: int, last: int, example: Example, margin: int) -> Window:
@@ -128,7 +142,7 @@ def _around(first: int, last: int, example: Example, margin: int) -> Window:
 
 def _add_logits(features: list[Feature], logits: np.ndarray) -> None:
     for feature in features:
-        if feature["start_positions"] > 0:  # in any other window, the teacher's best guess is wrong
+        if feature["start_positions"] >= 0:  # in any other window, the teacher's best guess is wrong
             window = feature["input_ids"]
             feature["teacher_logits"] = logits[:, window.first : window.first + len(window.tokens)]
 
@@ -148,9 +162,9 @@ def _positions(span: tuple[int, int], window: Window) -> tuple[int, int]:
     if 0 <= first <= last < len(window.tokens):
         return window.position + first, window.position + last
     elsewhere = first <= last and (last < 0 or first >= len(window.tokens))
-    return (0, 0) if elsewhere else (IGNORED, IGNORED)
+    return (NO_ANSWER, NO_ANSWER) if elsewhere else (IGNORED, IGNORED)
 
 
 def _is_exact(answer: GoldAnswer, example: Example) -> bool:
     first, last = token_span(answer, example)
-    return example.context[example.offsets[first, 0] : example.offsets[last, 1]] == answer.text.strip()
+    return example.context[example.offsets[first, 0] : example.offsets[last, 1]].strip() == answer.text.strip()

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from transformers import TrainingArguments
 
@@ -11,6 +11,8 @@ from ...data.rows import Row, load_rows, read_rows
 from ..settings.arguments import RunArguments
 
 logger = logging.getLogger(__name__)
+
+MOST_HELD_OUT = 5000  # more would measure little better
 
 
 class Splits(NamedTuple):
@@ -22,9 +24,8 @@ class Splits(NamedTuple):
 def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     """Without validation rows of its own, a run is scored on its held-out rows."""
     rows = _rows(run, run.train_file, "train") if args.do_train else []
-    if not run.version_2_with_negative and (blank := next((row for row in rows if not row.answers), None)):
-        raise ValueError(f"Training row {blank.id} has no answer. If that is meant, add --version_2_with_negative.")
-    train, held_out = hold_out(rows, run.held_out_share)
+    is_capped = "held_out_share" not in run.typed and run.held_out_share * len(rows) > MOST_HELD_OUT
+    train, held_out = hold_out(rows, MOST_HELD_OUT / len(rows) if is_capped else run.held_out_share)
     if run.max_eval_samples and len(held_out) > run.max_eval_samples:  # evenly spaced, to keep every article
         held_out = [held_out[index * len(held_out) // run.max_eval_samples] for index in range(run.max_eval_samples)]
     validation = _rows(run, run.validation_file, "validation")[: run.max_eval_samples] if args.do_eval else []
@@ -54,7 +55,8 @@ def hold_out(rows: list[Row], share: float) -> tuple[list[Row], list[Row]]:
 
 def _rows(run: RunArguments, file: str | None, split: str) -> list[Row]:
     if file:
-        return read_rows(file)
+        return read_rows(file, encoding=run.encoding, columns=run.columns, skip_bad_rows=True)
     if not run.dataset_name:
         return []
-    return load_rows(run.dataset_name, split, run.dataset_config_name, optional=split == "validation")
+    options: dict[str, Any] = {"optional": split == "validation", "columns": run.columns, "skip_bad_rows": True}
+    return load_rows(run.dataset_name, split, run.dataset_config_name, **options)

@@ -4,7 +4,15 @@ import logging
 from typing import Any
 
 import torch
-from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
+from transformers import (
+    PrinterCallback,
+    ProgressCallback,
+    Trainer,
+    TrainerCallback,
+    TrainerControl,
+    TrainerState,
+    TrainingArguments,
+)
 from transformers.trainer_utils import IntervalStrategy, SaveStrategy
 
 from ..internals import length_sampler
@@ -17,9 +25,20 @@ FEWEST_TO_CHOOSE_BY = 20
 def plan_evaluations(args: TrainingArguments, held_out_rows: int) -> None:
     if not held_out_rows:
         args.eval_strategy, args.eval_on_start = IntervalStrategy.NO, False
-    if held_out_rows < FEWEST_TO_CHOOSE_BY and args.do_train:
+    if held_out_rows < FEWEST_TO_CHOOSE_BY and args.do_train and args.load_best_model_at_end:
         logger.info("%d held-out rows are too few to choose a checkpoint by, so the last is kept.", held_out_rows)
         args.load_best_model_at_end = False
+
+
+def show_bar_alone(trainer: Trainer) -> None:
+    trainer.remove_callback(PrinterCallback)
+    if trainer.pop_callback(ProgressCallback):
+        trainer.add_callback(_BarAlone)
+
+
+class _BarAlone(ProgressCallback):
+    def on_log(self, *_: Any, **given: Any) -> None:
+        """The log stays in trainer_state.json."""
 
 
 class SaveEachEvaluation(TrainerCallback):

@@ -1,19 +1,23 @@
 """EM and F1 inside the Trainer, with the pipeline's decoder."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
-from transformers import EvalPrediction, Trainer
+from transformers import EvalPrediction, Trainer, TrainingArguments
 
 from ...data.rows import Row
+from ...readers.model_traits import can_abstain
 from ...readers.pipeline_spans import SpanOptions, find_answers
 from ...scoring import score_rows
 from ..inputs.features import Features, labelled
-from ..internals import end_mixed_precision
+from ..internals import end_mixed_precision, wrapped_forward
+from .parallel_batches import parallelize_batches
 
 
 class Evaluation:
-    """Rows to score: `dataset` is the Trainer's `eval_dataset`, and the object itself its `compute_metrics`.
+    """Rows to score: `dataset` is the Trainer's `eval_dataset`, and `metrics` its `compute_metrics`.
 
     Length grouping shuffles evaluation too, and processes share it, so logits are matched to rows by their input ids.
     That takes `include_for_metrics=["inputs"]` and `eval_do_concat_batches=False` in the training arguments.
@@ -21,30 +25,32 @@ class Evaluation:
 
     def __init__(self, rows: Sequence[Row], features: Features, may_abstain: bool = False) -> None:
         self.rows, self.features, self.examples = rows, features, features.encode(rows)
-        may_abstain = may_abstain or any(not row.answers for row in rows)
-        self.options = SpanOptions.for_model(features.config, handle_impossible_answer=may_abstain)
+        self.may_abstain = may_abstain or any(not row.answers for row in rows)
         self.dataset = [feature for pair in zip(rows, self.examples, strict=True) for feature in labelled(*pair)]
-        self.keys = [_key(features([feature])["input_ids"][0].numpy()) for feature in self.dataset]
-        self.predictions: dict[str, str] = {}
+        self.keys = [self._key(features([feature])["input_ids"][0].numpy()) for feature in self.dataset]
+        self.predictions: dict[str, str] = {}  # the last model's that was scored
 
-    def __call__(self, output: EvalPrediction) -> dict[str, float]:
-        if not isinstance(getattr(output, "inputs", None), list):
-            raise ValueError('Evaluation needs include_for_metrics=["inputs"] and eval_do_concat_batches=False.')
+    def metrics(self, config: Any, output: EvalPrediction) -> dict[str, float]:
         logits: dict[bytes, np.ndarray] = {}
         for batch, (start, end, *_) in zip(output.inputs, output.predictions, strict=True):  # type: ignore[arg-type]
-            logits.update(zip(map(_key, batch), np.stack([start, end], axis=1), strict=True))
-        found = find_answers(self.examples, (logits[key] for key in self.keys), self.options)
+            logits.update(zip(map(self._key, batch), np.stack([start, end], axis=1), strict=True))
+        options = SpanOptions.for_model(config, handle_impossible_answer=self.may_abstain and can_abstain(config))
+        found = find_answers(self.examples, (logits[key] for key in self.keys), options)
         texts = [answers[0]["answer"] if answers else "" for answers in found]
         self.predictions = {row.id: text for row, text in zip(self.rows, texts, strict=True)}
         return score_rows(self.rows, texts)
 
-    def score(self, trainer: Trainer) -> dict[str, float]:
-        """Score the trainer's reader as the pipeline will run it, which is without mixed precision."""
-        trainer.compute_metrics = self
-        end_mixed_precision(trainer)
-        metrics = trainer.predict(self.dataset, metric_key_prefix="eval").metrics  # type: ignore[arg-type]
-        return {**(metrics or {}), "eval_samples": len(self.rows)}
+    def score(self, model: Any, args: TrainingArguments) -> dict[str, float]:
+        """Score a model as the pipeline will run it, which is without mixed precision."""
+        dataset: Any = self.dataset
+        with wrapped_forward(model, partial(parallelize_batches, model=model)):
+            metrics = partial(self.metrics, model.config)
+            trainer = Trainer(
+                model=model, args=args, data_collator=self.features, eval_dataset=dataset, compute_metrics=metrics
+            )
+            end_mixed_precision(trainer)
+            scores = trainer.predict(dataset, metric_key_prefix="eval").metrics
+        return {**(scores or {}), "eval_samples": len(self.rows)}
 
-
-def _key(input_ids: np.ndarray) -> bytes:
-    return input_ids[input_ids > 0].tobytes()  # the collator pads with 0, and the Trainer with -100
+    def _key(self, input_ids: np.ndarray) -> bytes:
+        return input_ids[(input_ids >= 0) & (input_ids != self.features.encoder.pad_id)].tobytes()  # or with -100

@@ -39,7 +39,7 @@ class Muon(torch.optim.AdamW):
         groups: list[dict[str, Any]] = [{"params": []}, {"params": [], "weight_decay": 0.0}]
         for name, weight in model.named_parameters():
             if weight.requires_grad:
-                is_matrix = weight.ndim == 2 and min(weight.shape) > 2 and not name.startswith("embeddings")
+                is_matrix = weight.ndim == 2 and min(weight.shape) > 2 and "embed" not in name
                 groups[0 if is_matrix else 1]["params"].append(weight)
         super().__init__(groups, **options)
 

@@ -5,26 +5,34 @@ its batch, and is done with its backward pass before the next begins, so memory 
 """
 
 import functools
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
 from torch import Tensor
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
 
-from ...readers.cpu_threads import core_count, run_on_cores
+from ...readers.cpu_threads import core_count, cores_lent_to_workers, run_on_cores
 from ...readers.layers import dropout_generator
+from ...readers.model_traits import is_reader
 from ..internals import Forward
 
 PART_TOKENS = 10_000  # about 1 GB of activations; smaller parts are slower
 FEWEST_ROWS = 4  # a smaller part is not worth a core
 
 
-def parallelize_batches(forward: Forward, model: torch.nn.Module) -> Forward:
+def parallelize_batches(forward: Forward, model: Any) -> Forward:
     """A `forward` that reads a reader's labelled CPU batches in parts. While it trains, it returns the loss alone."""
+    if not is_reader(model.config):  # a transformer's matrices are large enough for torch's threads
+        return forward
     return lambda **batch: _in_parts(forward, model, batch) if batch["input_ids"].is_cpu else forward(**batch)
 
 
-def _in_parts(forward: Forward, model: torch.nn.Module, batch: dict[str, Tensor]) -> Any:
+def cores_for(model: Any) -> AbstractContextManager[None]:
+    return cores_lent_to_workers() if is_reader(model.config) else nullcontext()
+
+
+def _in_parts(forward: Forward, model: Any, batch: dict[str, Tensor]) -> Any:
     parts = _parts((batch["attention_mask"] * batch["token_type_ids"]).sum(1))
     weights = [weight for weight in model.parameters() if weight.requires_grad and torch.is_grad_enabled()]
     seeds = torch.randint(1 << 62, (len(parts),)).tolist() if model.training else [0] * len(parts)

@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
-from transformers import Trainer, TrainingArguments
+from transformers import TrainerState, TrainingArguments
 
 from ...hub import add_credits, check_access, publish, write_card
 from ...hub.folders import CARD, CONFIG, EVAL_RESULTS, RECORD, STATE, TRAIN_RESULTS, WEIGHTS, read_json, write_json
@@ -23,6 +23,13 @@ logger = logging.getLogger(__name__)
 PREDICTIONS, LOCK, ASIDE = "eval_predictions.json", ".lock", ".new-"
 _WRITTEN = (WEIGHTS, CONFIG, CARD, RECORD, STATE, "tokenizer.json")
 _WAYS_OUT = "choose another --output_dir, or add --overwrite_output_dir."
+
+
+class Trained(NamedTuple):
+    model: Any
+    tokenizer: Any
+    state: TrainerState
+    results: dict[str, float]  # what `Trainer.train` measured
 
 
 class OutputFolder:
@@ -80,32 +87,33 @@ class OutputFolder:
         return str(folder), checkpoint and str(checkpoint)
 
     def finish_training(
-        self, trainer: Trainer, record: dict[str, Any], results: dict[str, float], scores: dict[str, Any]
+        self, trained: Trained, record: dict[str, Any], scores: dict[str, float], predictions: dict[str, str]
     ) -> None:
-        """Save the model, its records and `scores`, which are files' contents by their names."""
         if not self.args.should_save:
             return
         usage = {"train_samples": record["rows"]["train"], "cpu_seconds": round(time.process_time(), 1)}
-        results = results | usage | {"epoch": trainer.state.epoch or 0}
+        results = trained.results | usage | {"epoch": trained.state.epoch or 0}
         if not results["train_loss"]:  # a run that resumed after its last step measured none
             del results["train_loss"]
-        add_credits(trainer.model.config, record, base=self.run.model_name_or_path)  # type: ignore[union-attr]
-        self._write(scores | {RECORD: record, TRAIN_RESULTS: results}, trainer)
+        add_credits(trained.model.config, record, base=self.run.model_name_or_path)
+        files = {PREDICTIONS: predictions, EVAL_RESULTS: scores} if scores else {}
+        self._write({**files, RECORD: record, TRAIN_RESULTS: results}, trained)
         if self.run.publish:
             private, token = self.args.hub_private_repo is not False, self.args.hub_token
             url = publish(self.path, self.repo_id, private, token=token, revision=self.args.hub_revision)
             logger.info("Published at %s", url)
 
-    def finish_scoring(self, scores: dict[str, Any]) -> None:
+    def finish_scoring(self, scores: dict[str, float], predictions: dict[str, str]) -> None:
+        files: dict[str, Any] = {PREDICTIONS: predictions, EVAL_RESULTS: scores}
         if record := self._record():
-            record["rows"]["validation"] = len(scores[PREDICTIONS])
-            scores = scores | {RECORD: record | describe_validation(self.run)}
+            record["rows"]["validation"] = len(predictions)
+            files[RECORD] = record | describe_validation(self.run)
         if self.args.should_save:
-            self._write(scores)
+            self._write(files)
 
     def _check_scoring(self) -> None:
         is_scored = self.path.resolve() == Path(self.run.model_name_or_path or "").resolve()
-        is_changed = self.run.config_overrides or self.run.no_answer_shift
+        is_changed = self.run.config_overrides or self.run.no_answer_shift or self.run.max_answer_len
         holds_model = checkpoints_in(self.path) or any((self.path / name).exists() for name in (CONFIG, RECORD))
         if holds_model and (is_changed or not is_scored):
             raise FileExistsError(
@@ -156,19 +164,19 @@ class OutputFolder:
             raise FileExistsError(f"{checkpoint.parent} holds a run with {changed}. Repeat its flags, {way_out}")
         return checkpoint
 
-    def _write(self, files: dict[str, Any], trainer: Trainer | None = None) -> None:
+    def _write(self, files: dict[str, Any], trained: Trained | None = None) -> None:
         """Write everything aside, and then only rename. `train_results.json` comes last, and marks a finished run."""
         with tempfile.TemporaryDirectory(dir=self.path, prefix=".saving-") as folder:
             staged = Path(folder)
             for name, content in files.items():
                 write_json(staged / name, content)
-            if trainer:  # not `save_model`, which adds a pickle
-                trainer.model.save_pretrained(staged)  # type: ignore[union-attr, operator]
-                trainer.processing_class.save_pretrained(staged)  # type: ignore[union-attr]
-                trainer.state.save_to_json(str(staged / STATE))
+            if trained:  # not the Trainer's `save_model`, which adds a pickle
+                trained.model.save_pretrained(staged)
+                trained.tokenizer.save_pretrained(staged)
+                trained.state.save_to_json(str(staged / STATE))
                 self._point_home(staged)
                 write_card(staged)
-                self._clear_old_run(Path(trainer.args.output_dir or ""))
+                self._clear_old_run(Path(self.args.output_dir or ""))
             for file in sorted(staged.iterdir(), key=lambda file: file.name == TRAIN_RESULTS):
                 file.replace(self.path / file.name)
 

@@ -11,6 +11,7 @@ import torch
 import transformers
 from transformers import TrainingArguments
 
+from ... import BUNDLED_READER
 from ...hub.credits import is_hub_name
 from ..inputs.splits import Splits
 from ..settings.arguments import RunArguments
@@ -26,6 +27,7 @@ def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> 
         "recipe": _file_name(run.recipe),
         "flags": shlex.join(_public_flags(run.typed)),
         "base_model": _hub_or_file_name(base),
+        "base_is_bundled": bool(base) and Path(base or "").resolve() == Path(BUNDLED_READER).resolve(),
         "teacher": _hub_or_file_name(run.teacher),
         "vectors": None if base else _file_name(run.glove),
         "train_data": _file_name(run.train_file) or _hub_or_file_name(run.dataset_name),

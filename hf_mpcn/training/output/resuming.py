@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from transformers import TrainingArguments
 
 from ...hub.folders import STATE, WEIGHTS
+from ...readers.model_traits import is_reader
 from ..inputs.splits import Splits
 from ..settings.arguments import RunArguments
 
@@ -20,6 +21,7 @@ _FIXED_FLAGS = (
     *("per_device_train_batch_size", "gradient_accumulation_steps", "joined_share", "mismatched_share"),
     *("max_train_passage_len", "max_train_question_len", "cut_long_questions", "cropped_share", "crop_len"),
     *("teacher_weight", "teacher_temperature", "max_empty_pieces", "hard_mismatches", "optim_args"),
+    *("rehearsal_share", "min_epoch_rows"),
 )
 
 
@@ -44,9 +46,13 @@ def identity(
 ) -> dict[str, Any]:
     """What must be the same for one run to continue another, each under its name in an error."""
     config, flags = model.config, vars(args) | vars(run) | {"max_empty_pieces": run.max_empty_windows}
-    start = model.encoder.weight_hh_l0.tolist() if run.model_name_or_path else None
+    if is_reader(config):
+        fields = [getattr(config, name) for name in config.field_types() if name != "answers_span_paragraphs"]
+        start = model.encoder.weight_hh_l0.tolist() if run.model_name_or_path else None
+    else:
+        fields, start = run.config_overrides, [weight.flatten()[:8].tolist() for weight in model.parameters()]
     return {
-        "reader": digest([config.model_type, [getattr(config, name) for name in config.field_types()], start]),
+        "reader": digest([config.model_type, fields, start]),
         "training data": digest([(row.question, row.answers, len(row.context)) for row in splits.train]),
         "number of processes": args.world_size,
         "--teacher": teacher,

@@ -5,12 +5,15 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 from transformers.hf_argparser import HfArg
 
+from ... import BUNDLED_READER
+from ...loading import load_config
+from ...readers.model_traits import is_reader
 from ..internals import use_one_gpu
 from ..loop.cores import use_loopback
 from .flag_rules import FIXED, REFUSED, check_flags
@@ -37,9 +40,10 @@ def _flag(default: Any, text: str, *aliases: str) -> Any:
 
 @dataclass
 class RunArguments:
-    recipe: str | None = _flag(None, f"A file or one of {', '.join(NAMES)}. Default: mpcn; fine-tune for a model.")
-    model_name_or_path: str | None = _flag(None, "A reader to fine-tune or evaluate, in place of a new one.")
+    recipe: str | None = _flag(None, f"A file or one of {', '.join(NAMES)}. Default: mpcn, or one for a checkpoint.")
+    model_name_or_path: str | None = _flag(None, "A model to fine-tune or evaluate, in place of a new reader.")
     config_overrides: str = _flag("", "Config fields to change, as in hidden_size=96,dropout=0.2.")
+    max_answer_len: int | None = _flag(None, "The longest answer that the model gives, in tokens.")
     glove: str = _flag("glove.6B.100d", "A Stanford name or a vector file.")
     max_words: int | None = _flag(None, "Keep this many of the most frequent words.")
     word_pieces: bool = _flag(False, "Spell unknown words from the vector file's ## rows.")
@@ -48,7 +52,9 @@ class RunArguments:
     dataset_config_name: str | None = _flag(None, "That data set's configuration.")
     train_file: str | None = _flag(None, "Rows to train on.")
     validation_file: str | None = _flag(None, "Rows to score once, after training.")
-    version_2_with_negative: bool = _flag(False, "Some questions have no answer, as in SQuAD 2.0.")
+    columns: str | None = _flag(None, "Your columns' names, as in context=Body,answer=Label.")
+    encoding: str | None = _flag(None, "The encoding of text files, such as cp1252. Default: UTF-8.")
+    version_2_with_negative: bool = _flag(False, "Let the model abstain in scoring, and default to SQuAD 2.0.")
     held_out_share: float = _flag(0.05, "The share of training rows, in whole articles, that chooses the checkpoint.")
     max_train_samples: int | None = _flag(None, "Train on this many of the rows that are not held out.")
     max_eval_samples: int | None = _flag(None, "Score this many held-out rows, and this many validation rows.")
@@ -67,8 +73,14 @@ class RunArguments:
     teacher_weight: float = _flag(1.0, "How much its labels count, beside the gold labels' 1.")
     teacher_temperature: float = _flag(2.0, "Divide its logits, and the reader's, by this.")
 
+    rehearsal_share: float = _flag(0.0, "For each training row, this many on which the base model is the teacher.")
+    max_blend: float = _flag(0.0, "Save a blend with the base model that has at most this share of trained weights.")
+    fit_answers: bool = _flag(False, "Lift the config's limits, so that every training answer can be returned.")
+    min_epoch_rows: int = _flag(1, "Repeat a small table within an epoch until it has this many rows.")
+
     epoch_decay: float = _flag(1.0, "Multiply a constant learning rate by this after each epoch.")
     muon: bool = _flag(False, "Orthogonalise the updates of weight matrices (Muon); Adam trains the rest.")
+    device: str | None = _flag(None, "cpu, or the kind of accelerator that is present, such as cuda.")
     num_threads: int | None = _flag(None, "CPU threads for each process. Default: its share of all cores.")
     overwrite_output_dir: bool = _flag(False, "Replace the run that --output_dir holds.")
 
@@ -77,11 +89,12 @@ class RunArguments:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if name.startswith(("max_", "num_", "crop_")) and value is not None and value < 1:
+            is_share = name.endswith(("_share", "_blend"))
+            if name.startswith(("max_", "min_", "num_", "crop_")) and not is_share and value is not None and value < 1:
                 raise ValueError(f"--{name} is {value}, but must be 1 or more.")
             if name.startswith("teacher_") and not 0 < value <= 100:
                 raise ValueError(f"--{name} is {value}, but must be above 0, and 100 at most.")
-            if name.endswith("_share") and not 0 <= value <= (most := 0.5 if name == "held_out_share" else 1):
+            if is_share and not 0 <= value <= (most := 0.5 if name == "held_out_share" else 1):
                 raise ValueError(f"--{name} is {value}, but must be from 0 to {most}.")
         if not -100 <= self.no_answer_shift <= 100:
             raise ValueError(f"--no_answer_shift is {self.no_answer_shift}, but must be from -100 to 100.")
@@ -91,19 +104,41 @@ class RunArguments:
             self.dataset_name = "rajpurkar/squad_v2" if self.version_2_with_negative else "rajpurkar/squad"
 
 
-def parse_arguments(flags: Sequence[str] | None = None) -> tuple[RunArguments, TrainingArguments]:
-    flags = list(sys.argv[1:] if flags is None else flags)
-    parser = HfArgumentParser([RunArguments, TrainingArguments])  # type: ignore[list-item]
+class _Parser(HfArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}.")  # not after a usage text of 150 flags
+
+
+def flag_parser() -> HfArgumentParser:
+    parser = _Parser([RunArguments, TrainingArguments])  # type: ignore[list-item]
     parser.set_defaults(**dict.fromkeys(UNSET))
+    return parser
+
+
+def parse_arguments(
+    flags: Sequence[str] | None = None, as_command: bool = False
+) -> tuple[RunArguments, TrainingArguments]:
+    """The settings that these flags, or the command line's, describe. One that would do nothing is a `ValueError`.
+
+    `as_command` takes the defaults of `hf-mpcn train`: the bundled reader unless a recipe names a new one, the CPU for
+    our readers, and a progress bar.
+    """
+    flags, parser = list(sys.argv[1:] if flags is None else flags), flag_parser()
     names = vars(parser.parse_args([]))
     given = parser.parse_args(flags, argparse.Namespace(**dict.fromkeys(names)))  # which takes no default
     typed = {name: value for name, value in vars(given).items() if value is not None}
-    recipe = given.recipe or ("fine-tune" if given.model_name_or_path else "mpcn")
+    model = given.model_name_or_path
+    if as_command and model is None and not (given.recipe and read_recipe(given.recipe).model_type):
+        model = typed["model_name_or_path"] = str(BUNDLED_READER)
+    is_ours = not model or is_reader(load_config(model))
+    recipe = given.recipe or ("mpcn" if not model else "fine-tune" if is_ours else "fine-tune-transformer")
+    if as_command:
+        parser.set_defaults(disable_tqdm=False, use_cpu=is_ours and not given.device)
     arguments = {ALIASES.get(name, name): value for name, value in read_recipe(recipe).arguments.items()}
     if unknown := [name for name in arguments if name not in names]:
         raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
     yields_to_optim = {"muon": False} if given.optim else {}
-    parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim), recipe=recipe)
+    parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim), recipe=recipe, model_name_or_path=model)
     values = vars(parser.parse_args(flags))
     values["optim"] = values["optim"] or TrainingArguments.optim
     if not (values["do_train"] or values["do_eval"]):
@@ -130,7 +165,8 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
         values[f"{kind}_strategy"] = values[f"{kind}_strategy"] or ("steps" if values[f"{kind}_steps"] else "epoch")
     values["save_steps"] = values["save_steps"] or TrainingArguments.save_steps
     # Without this, CPU processes each train a copy of their own.
-    values["use_cpu"] = values["use_cpu"] or not torch.accelerator.is_available()
+    values["use_cpu"] = _uses_cpu(run.device, values["use_cpu"])
+    values["dataloader_pin_memory"] &= not values["use_cpu"]
     keeps_best = values.pop("load_best_model_at_end") is not False
 
     values["dataloader_drop_last"] &= trains
@@ -142,3 +178,12 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
     if args.world_size != int(os.environ.get("WORLD_SIZE", 1)):
         raise ValueError(f"{os.environ['WORLD_SIZE']} processes were launched, but {args.world_size} connected.")
     return args
+
+
+def _uses_cpu(device: str | None, use_cpu: bool) -> bool:
+    accelerator = None if use_cpu else torch.accelerator.current_accelerator(check_available=True)
+    present = ["cpu", accelerator.type] if accelerator else ["cpu"]
+    if device and device.removesuffix(":0") not in present:
+        way_out = " Choose among GPUs with CUDA_VISIBLE_DEVICES." if "cuda" in present else ""
+        raise ValueError(f"--device is {device}, but this run can use only {' or '.join(present)}.{way_out}")
+    return device == "cpu" or not accelerator

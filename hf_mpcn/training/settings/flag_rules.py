@@ -25,10 +25,14 @@ REFUSED = {
 ACT_WITHOUT_TRAINING = (
     *("model_name_or_path", "config_overrides", "dataset_name", "dataset_config_name", "validation_file"),
     *("version_2_with_negative", "max_eval_samples", "no_answer_shift", "num_threads", "overwrite_output_dir"),
+    *("columns", "encoding", "device", "max_answer_len"),
 )
 # Flags, what they need, and whether the run's settings have it.
 NEEDS: list[tuple[str, str, Callable[[Any], object]]] = [
     ("glove max_words word_pieces", "a new reader: a checkpoint has its words", lambda run: not run.model_name_or_path),
+    ("rehearsal_share max_blend", "--model_name_or_path", lambda run: run.model_name_or_path),
+    ("fit_answers", "no --max_answer_len", lambda run: not run.max_answer_len),
+    ("encoding", "--train_file or --validation_file", lambda run: run.train_file or run.validation_file),
     ("hard_mismatches", "--mismatched_share", lambda run: run.mismatched_share),
     ("crop_len", "--cropped_share", lambda run: run.cropped_share),
     ("teacher_weight teacher_temperature", "--teacher", lambda run: run.teacher),

@@ -1,12 +1,14 @@
-"""The reader that a run starts from."""
+"""The model that a run starts from."""
 
 from typing import Any
 
+import torch
 import yaml
 from transformers import CONFIG_MAPPING, PreTrainedTokenizerBase
 
+from ...data.rows import Row
 from ...glove import from_glove
-from ...loading import load_reader
+from ...loading import load_checkpoint, load_config
 from ...readers.configuration_reader import ReaderConfig
 from ...readers.model_traits import can_abstain, is_reader
 from ...readers.modeling_reader import ReaderForQuestionAnswering
@@ -18,35 +20,41 @@ _CAN_GROW = ("no_answer.", "unknown_vector")  # the parts that a trained reader 
 _FROM_VECTORS = ("vocab_size", "embedding_size", "vocab_fingerprint")
 
 
-def starting_model(run: RunArguments, trains: bool) -> tuple[Any, PreTrainedTokenizerBase]:
+def starting_model(run: RunArguments, training_rows: list[Row]) -> tuple[Any, PreTrainedTokenizerBase]:
     """The checkpoint in `--model_name_or_path`, or else the recipe's reader, new, on the vectors in `--glove`."""
     overrides = _parse_overrides(run.config_overrides)
-    abstains = run.version_2_with_negative or run.mismatched_share or run.no_answer_shift
+    if run.max_answer_len:
+        overrides["max_answer_len"] = run.max_answer_len
+    if run.model_name_or_path and not is_reader(load_config(run.model_name_or_path)):
+        return _transformer(run, run.model_name_or_path, overrides)
+    has_blanks = any(not row.answers for row in training_rows)
+    abstains = has_blanks or run.version_2_with_negative or run.mismatched_share or run.no_answer_shift
     if abstains and not overrides.setdefault("no_answer", True):
-        raise ValueError("--config_overrides turns `no_answer` off, but another flag teaches or moves abstaining.")
+        raise ValueError("--config_overrides turns `no_answer` off, but blank answers or another flag need it.")
     if not run.model_name_or_path:
         config = recipe_config(run.recipe or "mpcn", **overrides)
-        _check_fit(run, config)
+        _check_reader(run, config)
         model, tokenizer = from_glove(config, run.glove, max_words=run.max_words, word_pieces=run.word_pieces)
         pieces = (word for word in tokenizer.get_vocab() if word.startswith("##") and word.strip("#"))
         require(not run.word_pieces or any(pieces), run.typed, "word_pieces", "a --glove file with ## rows")
         return model, tokenizer
-    model, tokenizer = load_reader(run.model_name_or_path)
-    recipe = read_recipe(run.recipe or "fine-tune")
-    if recipe.model_type not in (None, model.config.model_type):
-        raise ValueError(
-            f"--recipe {run.recipe} is for a {recipe.model_type} model, but {run.model_name_or_path} holds a "
-            f"{model.config.model_type}. Leave the recipe out, or choose another."
-        )
-    if changes := recipe.config | overrides:
-        model = _changed_reader(model, changes, run.model_name_or_path, trains)
-    _check_fit(run, model.config)
+    model, tokenizer = load_checkpoint(run.model_name_or_path)
+    if changes := _recipe_changes(run, model.config) | overrides:
+        model = _changed_reader(model, changes, run.model_name_or_path, bool(training_rows))
+    _check_reader(run, model.config)
     return model, tokenizer
+
+
+def base_model(run: RunArguments, device: torch.device) -> Any:
+    """A second copy of the checkpoint, as it was saved, if the run rehearses it or is compared with it."""
+    if run.model_name_or_path and (run.rehearsal_share or run.max_blend):
+        return load_checkpoint(run.model_name_or_path)[0].float().to(device).eval()
+    return None
 
 
 def shift_no_answer(model: ReaderForQuestionAnswering, shift: float) -> None:
     """Move how readily a reader abstains. Its order of spans stays as it is."""
-    if shift:
+    if shift and can_abstain(model.config):
         model.get_parameter("no_answer.2.bias").data += shift
 
 
@@ -61,8 +69,29 @@ def recipe_config(name_or_file: str, **overrides: Any) -> ReaderConfig:
     return kind().with_fields(**recipe.config | overrides)
 
 
-def _check_fit(run: RunArguments, config: Any) -> None:
-    require(not is_reader(config), run.typed, "gradient_checkpointing activation_checkpointing", "a transformer")
+def _transformer(run: RunArguments, source: str, overrides: dict[str, Any]) -> tuple[Any, Any]:
+    require(False, run.typed, "no_answer_shift", "one of our readers. Give it to the pipeline or `hf-mpcn predict`")
+    config = load_config(source)
+    changes = _recipe_changes(run, config) | overrides
+    if unknown := [name for name in changes if not hasattr(config, name) and name != "max_answer_len"]:
+        raise ValueError(f"The config of {source} has no field `{unknown[0]}`.")
+    config.update(changes)
+    model, tokenizer = load_checkpoint(source, config=config)
+    return model.float(), tokenizer
+
+
+def _recipe_changes(run: RunArguments, config: Any) -> dict[str, Any]:
+    recipe = read_recipe(run.recipe or "fine-tune")
+    if recipe.model_type not in (None, config.model_type):
+        raise ValueError(
+            f"--recipe {run.recipe} is for a {recipe.model_type} model, but {run.model_name_or_path} holds a "
+            f"{config.model_type}. Leave the recipe out, or choose another."
+        )
+    return recipe.config
+
+
+def _check_reader(run: RunArguments, config: Any) -> None:
+    require(False, run.typed, "gradient_checkpointing activation_checkpointing", "a transformer")
     require(can_abstain(config), run.typed, "max_empty_windows", "a reader with `no_answer`")
 
 

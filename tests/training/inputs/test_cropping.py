@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hf_mpcn import training
 from hf_mpcn.readers.pipeline_windows import Window
 from hf_mpcn.training.inputs.cropping import crop
+from hf_mpcn.training.inputs.features import NO_ANSWER
 from tests.helpers.samples import write_rows
 from tests.helpers.training_runs import TINY, many_rows, run_squad
 
@@ -26,8 +27,8 @@ def test_a_crop_keeps_the_answer_its_labels_and_a_margin(data, tokens, length, s
     if last - first < length // 2:
         assert kept[0] <= max(0, first - length // 4) and kept[-1] >= min(tokens - 1, last + length // 4)
 
-    unanswered = crop(feature | {"start_positions": 0, "end_positions": 0}, length, random.Random(seed))
-    assert (unanswered["start_positions"], unanswered["end_positions"]) == (0, 0)
+    unanswered = crop(feature | {"start_positions": NO_ANSWER, "end_positions": NO_ANSWER}, length, random.Random(seed))
+    assert (unanswered["start_positions"], unanswered["end_positions"]) == (NO_ANSWER, NO_ANSWER)
     assert len(unanswered["input_ids"].tokens) == min(tokens, length)
 
 

@@ -4,10 +4,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers.processors import TemplateProcessing
+from transformers import PretrainedConfig
 
 from hf_mpcn.data.rows import GoldAnswer, Row
 from hf_mpcn.training import Features
 from hf_mpcn.training.inputs.features import token_span
+from tests.helpers.pipeline_models import bert_tokenizer
 from tests.helpers.variants import build
 
 
@@ -37,6 +40,17 @@ def test_answers_align_to_the_smallest_covering_span(features, caplog, context, 
     assert (example.offsets[first, 0], example.offsets[last, 1]) == span
     assert (feature["start_positions"], feature["end_positions"]) == (first + 4, last + 4)
     assert f"widened to whole tokens: {widened}." in caplog.text
+
+
+def test_no_answer_is_labelled_where_each_model_scores_it():
+    tokenizer = bert_tokenizer()
+    tokenizer.backend_tokenizer.post_processor = TemplateProcessing(
+        single="$A", pair="$A [SEP] $B [CLS]", special_tokens=[("[CLS]", 2), ("[SEP]", 3)]
+    )
+    tokenizer.padding_side = "left"  # as XLNet has it: the passage first, and [CLS] last
+    features = Features(PretrainedConfig(), tokenizer)
+    rows = [row("Mia saw Tom", "Mia", 0, "who"), Row("blank", "", "who", "red", ())]
+    assert features(features.for_training(rows))["start_positions"].tolist() == [0, 3]
 
 
 def test_caps_drop_or_cut_and_are_counted(features, caplog):

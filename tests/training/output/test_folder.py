@@ -112,6 +112,7 @@ def test_an_old_run_is_whole_until_its_replacement_is(trained, out, monkeypatch,
     before = contents(shutil.copytree(trained, out))
     flags = ["--model_name_or_path", out / "checkpoint-2", "--train_file", trained.parent / "rows.jsonl"]
     flags += ["--output_dir", out, "--overwrite_output_dir", "--max_steps=4", "--save_steps=3", "--held_out_share=0.25"]
+    flags += ["--load_best_model_at_end", "--metric_for_best_model=loss"]
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"out of memory\. Lower --per_device"):
         fail_at_step(patch, 3, torch.OutOfMemoryError("CUDA out of memory.\nTried to allocate 2 GiB"))
         run_squad(*flags)

@@ -16,12 +16,15 @@ from tests.helpers.training_runs import TINY, many_rows, read, run_squad
 EXAMPLES = {
     "recipe": "match-lstm-paper",
     "model_name_or_path": "OTHER_READER",
-    "config_overrides": "hidden_size=8,max_answer_len=1",
+    "config_overrides": "hidden_size=8,max_answer_len=3",
+    "max_answer_len": "3",
     "glove": "OTHER_VECTORS",
     "max_words": "20",
     "word_pieces": "true --glove OTHER_VECTORS",
     "train_file": "OTHER_ROWS",
     "validation_file": "OTHER_ROWS",
+    "columns": "question=title",
+    "encoding": "cp1252",
     "version_2_with_negative": "true",
     "held_out_share": "0.5",
     "max_train_samples": "3",
@@ -39,21 +42,26 @@ EXAMPLES = {
     "teacher": "OTHER_READER",
     "teacher_weight": "5 --teacher OTHER_READER",
     "teacher_temperature": "5 --teacher OTHER_READER",
+    "rehearsal_share": "0.5",
+    "max_blend": "0.1",
+    "fit_answers": "true",
+    "min_epoch_rows": "200",
     "epoch_decay": "0.1 --lr_scheduler_type constant --max_steps 2",
     "muon": "true",
     "num_threads": "2",
 }
-# These act on the Hub or on the folder, as tests/hub/test_publish.py and ../output/test_folder.py show.
-ELSEWHERE = {"dataset_name", "dataset_config_name", "overwrite_output_dir"}
-LONG_ROWS = [row | {"context": row["context"] + " lamps" * 80} for row in ROWS[::3]]
+# These act on the Hub, the folder or the device, as test_publish.py, test_folder.py and test_train.py show.
+ELSEWHERE = {"dataset_name", "dataset_config_name", "overwrite_output_dir", "device"}
+LONG_ROWS = [row | {"context": row["context"] + " lamps" * 80 + " é"} for row in ROWS[::3]]
 
 
 class Runs:
     def __init__(self, folder, glove_file, trained):
         self.folders, self.outcomes = (folder / str(number) for number in itertools.count()), {}
         (vectors := folder / "vectors.txt").write_text(glove_file.read_text() + "##s" + " 0.5" * 16 + "\n")
-        (recipe := folder / "recipe.yaml").write_text("arguments: {max_steps: 1, save_strategy: 'no'}")
+        (recipe := folder / "recipe.yaml").write_text("{config: {max_answer_len: 1}, arguments: {save_strategy: 'no'}}")
         rows = write_rows(folder / "rows.jsonl", many_rows(2) + LONG_ROWS)
+        rows.write_text(rows.read_text().replace(r"\u00e9", "é"), "utf-8")
         self.files = {"OTHER_ROWS": write_rows(folder / "other.jsonl", ROWS[:4]), "OTHER_VECTORS": vectors}
         self.files["OTHER_READER"] = other = folder / "other"
         new = [*TINY, "--recipe", recipe, "--glove", glove_file, "--max_steps=1", "--per_device_train_batch_size=64"]
@@ -61,7 +69,7 @@ class Runs:
         training = ["--train_file", rows, "--validation_file", rows, "--save_strategy=no", "--eval_strategy=no"]
         self.kinds = {
             "new": [*new, *training],
-            "fine-tuning": ["--model_name_or_path", trained, *training, "--max_steps=2"],
+            "fine-tuning": ["--model_name_or_path", trained, *training, "--max_steps=2", "--held_out_share=0"],
             "scoring": ["--model_name_or_path", trained, "--do_eval", "--validation_file", rows],
         }
 
@@ -104,6 +112,8 @@ def test_a_flag_acts_with_what_it_needs_and_alone_acts_or_is_refused(name, runs)
     value, *needs = EXAMPLES[name].split()
     acts = False
     for kind in runs.kinds:
+        if (name, kind) == ("fit_answers", "fine-tuning"):  # where it is the default
+            continue
         alone = runs.outcome(kind, f"--{name}", value)
         assert alone != runs.outcome(kind), f"--{name} is ignored in {kind}"
         acts |= alone is not None
