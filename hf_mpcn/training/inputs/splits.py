@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from transformers import TrainingArguments
 
-from ...data.rows import Row, load_rows, read_rows
+from ...data.rows import Row, even_sample, load_rows, read_rows
 from ..settings.arguments import RunArguments
 
 logger = logging.getLogger(__name__)
@@ -26,8 +26,7 @@ def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     rows = _rows(run, run.train_file, "train") if args.do_train else []
     is_capped = "held_out_share" not in run.typed and run.held_out_share * len(rows) > MOST_HELD_OUT
     train, held_out = hold_out(rows, MOST_HELD_OUT / len(rows) if is_capped else run.held_out_share)
-    if run.max_eval_samples and len(held_out) > run.max_eval_samples:  # evenly spaced, to keep every article
-        held_out = [held_out[index * len(held_out) // run.max_eval_samples] for index in range(run.max_eval_samples)]
+    held_out = even_sample(held_out, run.max_eval_samples)
     validation = _rows(run, run.validation_file, "validation")[: run.max_eval_samples] if args.do_eval else []
     if not (args.do_train or validation):
         raise ValueError("--do_eval alone needs --validation_file, or a --dataset_name with a validation split.")

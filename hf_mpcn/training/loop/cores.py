@@ -1,16 +1,12 @@
 """Set a process up for training on a CPU, and end it cleanly."""
 
-import ctypes
 import gc
 import os
-import platform
 import socket
 
 import torch
 
 from ...readers.cpu_cores import usable_cores
-
-_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
 
 
 def use_cores(threads: int | None = None) -> None:
@@ -19,11 +15,6 @@ def use_cores(threads: int | None = None) -> None:
     share = usable_cores() // int(os.getenv("LOCAL_WORLD_SIZE", "1"))
     torch.set_num_threads(threads or (int(asked) if asked.isdigit() and int(asked) > 1 else max(1, share)))
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "6144")  # an epoch's shapes overflow the usual 1,024
-    if platform.libc_ver()[0] == "glibc":  # by default it returns large blocks, and each step faults them in again
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-        mallopt(_M_TOP_PAD, 1 << 27)  # more than a worker's heap holds, so that none is returned
-        mallopt(_M_MMAP_MAX, 0)
 
 
 def use_loopback() -> None:
