@@ -20,13 +20,13 @@ from ...readers.layers import MASKED
 from ...readers.model_traits import is_reader
 from ...readers.pipeline_spans import stitch_windows
 from ...readers.pipeline_windows import Example
-from ...readers.question_answering import QuestionAnsweringPipeline
 from ...readers.tokenization_glove import plain_backend
-from .quantizing import quantize
+from ...runtime.pipeline import QuestionAnsweringPipeline
 
 logger = logging.getLogger(__name__)
 
 ROWS_A_COMMIT = 1024  # a killed run loses no more than these
+CPU_BACKEND = "onnx-int8"  # for a transformer
 
 
 class SoftLabel(NamedTuple):
@@ -51,9 +51,12 @@ class Teacher:
         model, tokenizer = load_checkpoint(source)
         self.digest = _digest(model, tokenizer)
         self.cache = cached_assets_path("hf_mpcn", "teachers", self.digest) / "logits.sqlite"
-        if device.type == "cpu" and not is_reader(model.config):
-            quantize(model)
-        self.pipeline = QuestionAnsweringPipeline(model.to(device), tokenizer, device=device)  # under DDP it moves none
+        model = model.float() if device.type == "cpu" else model.to(device)  # under DDP the pipeline moves none
+        backend = CPU_BACKEND if device.type == "cpu" and not is_reader(model.config) else None
+        try:
+            self.pipeline = QuestionAnsweringPipeline(model, tokenizer, device=device, backend=backend)
+        except ValueError:  # not every architecture can be exported
+            self.pipeline = QuestionAnsweringPipeline(model, tokenizer, device=device, backend="torch")
 
     def label_together(self, rows: Sequence[Row], args: TrainingArguments) -> dict[str, SoftLabel]:
         """By row id, with the work shared by all processes. Not every teacher can abstain, so blank rows get none."""
@@ -76,7 +79,10 @@ class Teacher:
         try:
             with closing(sqlite3.connect(self.cache, timeout=600)) as cache:
                 cache.execute("CREATE TABLE IF NOT EXISTS logits (row BLOB PRIMARY KEY, float16 BLOB)")
-                found = {key: data for key, data in cache.execute("SELECT * FROM logits") if key in examples}
+                sizes = {key: 4 * len(example.offsets) for key, example in examples.items()}  # tokens may have changed
+                found = {
+                    key: data for key, data in cache.execute("SELECT * FROM logits") if len(data) == sizes.get(key)
+                }
                 missing = [key for key in examples if key not in found]
                 logger.info("Teacher: %d rows to label, and %d in %s.", len(missing), len(found), self.cache)
                 missing.sort(key=lambda key: sum(map(len, examples[key].windows)))  # so batches need no padding
@@ -85,7 +91,7 @@ class Teacher:
                         keys = missing[first : first + ROWS_A_COMMIT]
                         new = dict(zip(keys, self._read([examples[key] for key in keys]), strict=True))
                         with cache:
-                            cache.executemany("INSERT OR IGNORE INTO logits VALUES (?, ?)", new.items())
+                            cache.executemany("INSERT OR REPLACE INTO logits VALUES (?, ?)", new.items())
                         found |= new
                         progress.update(len(keys))
         except sqlite3.Error as error:

@@ -13,7 +13,6 @@ from hf_mpcn.data.rows import GoldAnswer, Row, read_rows
 from hf_mpcn.readers.layers import MASKED
 from hf_mpcn.training.distillation import teacher
 from hf_mpcn.training.distillation.loss import Distillation
-from hf_mpcn.training.distillation.quantizing import Int8Linear, quantize
 from hf_mpcn.training.distillation.teacher import SoftLabel, Teacher
 from hf_mpcn.training.inputs.augmentation import augment
 from hf_mpcn.training.loop import parallel_batches
@@ -22,7 +21,12 @@ from tests.helpers.samples import ROWS, write_rows
 from tests.helpers.training_runs import TINY, many_rows, read, run_squad
 from tests.helpers.variants import build
 
-CPU = torch.device("cpu")
+CPU, DEFAULT_BACKEND = torch.device("cpu"), teacher.CPU_BACKEND
+
+
+@pytest.fixture(autouse=True)
+def no_export(monkeypatch):
+    monkeypatch.setattr(teacher, "CPU_BACKEND", "torch")
 
 
 @pytest.fixture
@@ -106,18 +110,14 @@ def test_a_damaged_cache_is_named(source, rows):
         damaged.label(rows)
 
 
-@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx512_vnni"), reason="needs int8 instructions")
-def test_an_int8_teacher_gives_nearly_the_same_logits():
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2}
-    config = AutoConfig.for_model("bert", vocab_size=50, initializer_range=0.1, **sizes)
-    model, ids = AutoModelForQuestionAnswering.from_config(config).eval(), torch.randint(50, (3, 20))
-    with torch.inference_mode():
-        exact = model(ids).start_logits
-    quantize(model)
-    assert sum(isinstance(module, Int8Linear) for module in model.modules()) == 12
-    with torch.inference_mode():
-        assert (model(ids).start_logits - exact).norm() < 0.05 * exact.norm()
+def test_a_transformer_teaches_in_int8_with_nearly_its_own_logits(source, rows, monkeypatch):
+    exact = Teacher(source, CPU).label(rows)
+    monkeypatch.setattr(teacher, "CPU_BACKEND", DEFAULT_BACKEND)
+    fast = Teacher(source, CPU)
+    fast.cache.unlink()
+    assert fast.pipeline.backend == "onnx-int8"
+    for name, label in fast.label(rows).items():
+        np.testing.assert_allclose(label.logits, exact[name].logits, atol=0.3)
 
 
 def test_the_loss_is_the_softened_divergence_on_the_teachers_positions():
