@@ -5,7 +5,6 @@ asked questions that nobody labelled, of the user's own passages, and must give 
 """
 
 import random
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,9 +30,7 @@ class Rehearsal(torch.utils.data.Dataset[Feature], TrainerCallback):
     def __init__(self, rows: Sequence[Row], features: Features, count: int, seed: int) -> None:
         self.rows, self.encoder, self.count, self.seed = rows, features.encoder, count, seed
         self.epoch = torch.tensor(0).share_memory_()  # so that loader processes see it change
-        self.asked_of: dict[str, set[str]] = defaultdict(set)
-        for row in rows:
-            self.asked_of[row.question].add(row.context)
+        self.labelled = {(row.question, row.context.strip()) for row in rows}
 
     def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, *_: Any, **given: Any) -> None:
         self.epoch.fill_(int(state.epoch or 0))
@@ -60,8 +57,7 @@ class Rehearsal(torch.utils.data.Dataset[Feature], TrainerCallback):
             backend = self.encoder.backend
             words = [backend.id_to_token(rng.randrange(backend.get_vocab_size())) or "" for _ in range(QUESTION_WORDS)]
             return _made_up(words, rng)
-        # A question that fits several passages, as on forms, would rehearse the very mistakes that are being untaught.
-        if draw < 0.75 and len(self.asked_of[other.question]) == 1:
+        if draw < 0.75 and (other.question, context) not in self.labelled:
             return other.question
         first = rng.randint(0, max(0, len(other.context) - PASSAGE_CHARACTERS))
         return _made_up(other.context[first : first + PASSAGE_CHARACTERS].split(), rng)
