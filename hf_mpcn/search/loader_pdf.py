@@ -1,0 +1,105 @@
+"""PDF. A page holds only lines, so its paragraphs are rebuilt from their lengths."""
+
+import json
+import re
+import subprocess
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Any
+
+from . import pdf_worker
+from .documents import Block, Document, join_blocks
+
+_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
+_BROKEN_WORD = re.compile(rf"\b(\w+){_HYPHEN}\s*(\w+)")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_ENDS_SENTENCE = re.compile(r"""[.!?:]["'’”)\]]*$""")
+_idle: list[subprocess.Popen[bytes]] = []
+
+
+def load(content: bytes, name: str, _encoding: str | None) -> Document:
+    reply = _ask_worker(content)
+    if "error" in reply:
+        raise ValueError(f"{name} {reply['error']}")
+    pages = [page.replace("\x02", _HYPHEN) for page in reply["pages"]]
+    compounds = {word.lower() for page in pages for word in re.findall(r"\b\w+-\w+", page)}
+    lines = _without_margins([_lines(page, compounds) for page in pages])
+    if not any(lines):
+        raise ValueError(f"{name} has no text, so it may be a scan. Run OCR on it first.")
+    return join_blocks(list(_paragraphs(lines)), reply["title"])
+
+
+def close_workers() -> None:
+    with suppress(IndexError):
+        while True:
+            _idle.pop().communicate()
+
+
+def _ask_worker(content: bytes) -> dict[str, Any]:
+    try:
+        worker = _idle.pop()
+    except IndexError:
+        if find_spec("pypdfium2") is None:
+            raise ImportError("Reading PDF files needs pypdfium2. Run: pip install pypdfium2") from None
+        command, pipe = [sys.executable, "-P", pdf_worker.__file__], subprocess.PIPE
+        worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    assert worker.stdin and worker.stdout
+    with suppress(OSError):
+        worker.stdin.writelines([b"%d\n" % len(content), content])
+        worker.stdin.flush()
+    if not (reply := worker.stdout.readline()).endswith(b"\n"):
+        worker.communicate()
+        return {"error": "is damaged, or takes more time or memory than one file may. Split it, or print it again."}
+    _idle.append(worker)
+    return json.loads(reply)
+
+
+def _lines(page: str, compounds: set[str]) -> list[str]:
+    """A word that was broken over two lines keeps its hyphen only if the document has it so elsewhere."""
+
+    def mend(found: re.Match[str]) -> str:
+        hyphenated = f"{found[1]}-{found[2]}"
+        return hyphenated if hyphenated.lower() in compounds or not found[2][0].islower() else found[1] + found[2]
+
+    page = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), page)
+    page = _BROKEN_WORD.sub(mend, page).replace(_HYPHEN, "-")
+    return [line for line in map(str.strip, page.splitlines()) if line]
+
+
+def _without_margins(pages: list[list[str]]) -> list[list[str]]:
+    """Drop first and last lines that three pages share. One without a page number stays once: it may be the title."""
+
+    def key(line: str, number: int) -> str:
+        """The same for lines that differ only by a number that rises with the page's."""
+        return re.sub(
+            r"^\d{1,4}\b|\b\d{1,4}(?: (?:of|/) \d+)?$", lambda found: f"#{int(found[0].split()[0]) - number}", line
+        )
+
+    keys = [{key(line, number) for line in lines[:1] + lines[-1:]} for number, lines in enumerate(pages)]
+    counts, seen = Counter(margin for margins in keys for margin in margins), set()
+    for number, lines in enumerate(pages):
+        for edge in (0, -1):
+            if len(lines) > 1 and counts[margin := key(lines[edge], number)] > 2:
+                if margin in seen or margin != lines[edge]:
+                    del lines[edge]
+                seen.add(margin)
+    return pages
+
+
+def _paragraphs(pages: list[list[str]]) -> Iterator[Block]:
+    runs: list[tuple[str, int, int]] = []
+    ended = False
+    for number, lines in enumerate(pages, 1):
+        width = max(sorted(map(len, lines))[len(lines) * 3 // 4], 40) if lines else 0
+        for line in lines:
+            if runs and ((ended and not line[0].islower()) or line[0] in "•▪◦–"):
+                yield Block(runs)
+                runs = []
+            runs.append((line if re.search(r"\w-$", line[-2:]) else line + " ", 0, number))
+            ended = len(line) < (0.9 if _ENDS_SENTENCE.search(line) else 0.65) * width
+        ended = ended or bool(lines and _ENDS_SENTENCE.search(lines[-1]))
+    yield Block(runs)

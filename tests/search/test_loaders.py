@@ -1,0 +1,163 @@
+import gzip
+
+import pytest
+
+from hf_mpcn.search import documents, loader_pdf, loader_word
+from hf_mpcn.search.documents import load_document
+from hf_mpcn.search.loader_markdown import without_markup
+from hf_mpcn.search.passages import cut_passages
+from tests.helpers.documents import docx, paragraph, pdf, write_folder
+
+
+@pytest.fixture
+def load(tmp_path):
+    yield lambda name, content, encoding=None: load_document(
+        str(write_folder(tmp_path, {name: content}) / name), encoding
+    )
+    loader_pdf.close_workers()
+
+
+def place_of(word, document):
+    text, place = next(passage for passage in cut_passages(document, 0) if word in passage[0])
+    return place.locate(text, text.index(word)) | {"title": place.title}
+
+
+def test_html_is_what_a_browser_shows(load):
+    page = """<html><head><title>Port</title><style>p {}</style><script>var a = "code";</script></head>
+        <body><nav>Home</nav><h1>Fees</h1><!-- a
+        note --><p>A berth   costs
+        <b>40</b>&nbsp;euros &amp; up.<span hidden>secret</span></p><p style="display: none">gone</p>
+        <table><tr><th>Keeper</th><td><p>Ada</p></td><td>Bo</td></tr></table>Last<br>line</body></html>"""
+    document = load("a.html", page)
+    assert document.text == "Fees\n\nA berth costs 40 euros & up.\n\nKeeper: Ada; Bo\n\nLast\nline\n\n"
+    assert [place_of(word, document)["line"] for word in ("berth", "40", "Ada")] == [3, 4, 5]
+    assert place_of("berth", document)["title"] == "Port Fees"
+
+
+@pytest.mark.parametrize(
+    ("head", "codec", "flag"),
+    [
+        ("", "utf-8", None),
+        ("", "utf-16", None),
+        ("", "cp1252", "cp1252"),
+        ('<meta charset="ISO-8859-1">', "cp1252", None),
+        ('<?xml version="1.0" encoding="UTF-8"?>', "utf-8", None),
+        ('<meta charset="utf-8">', "utf-8", "cp1252"),
+    ],
+)
+def test_html_has_its_declared_encoding(load, head, codec, flag):
+    assert load("a.htm", f"{head}<p>Zoë’s café</p>".encode(codec), flag).text.strip() == "Zoë’s café"
+
+
+def test_deep_and_long_html_loses_nothing(load):
+    document = load("a.html", "<div>" * 1000 + "deep" + "</div>" * 1000 + "<p>x</p>\n" * 70_000 + "<p>last</p>")
+    assert document.text.startswith("deep") and place_of("last", document)["line"] == 70_001
+
+
+def test_nothing_that_a_document_links_to_is_read(load, tmp_path):
+    secret = (write_folder(tmp_path, {"secret.txt": "swordfish"}) / "secret.txt").as_uri()
+    prolog = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{secret}">]>'
+    for name, content in {
+        "a.html": f'{prolog}<p>Kept &e;</p><iframe src="{secret}"></iframe>',
+        "a.docx": docx(paragraph("Kept &e;"), prolog),
+    }.items():
+        text = load(name, content).text
+        assert "Kept" in text and "swordfish" not in text
+
+
+def test_word_has_headings_tables_and_accepted_changes(load):
+    changed = (
+        "<w:p><w:r><w:t>It costs </w:t></w:r><w:del><w:r><w:delText>30</w:delText></w:r></w:del>"
+        "<w:ins><w:r><w:t>4</w:t></w:r></w:ins><w:r><w:t>0</w:t><w:tab/><w:t>euros.</w:t></w:r></w:p>"
+    )
+    table = f"<w:tbl><w:tr><w:tc>{paragraph('Keeper')}</w:tc><w:tc>{paragraph('Ada')}</w:tc></w:tr></w:tbl>"
+    body = paragraph("Fees", "berschrift1") + changed + table
+    document = load("a.docx", docx(body))
+    assert document.text == "Fees\n\nIt costs 40 euros.\n\nKeeper: Ada\n\n"
+    assert place_of("40", document) == {"line": 2, "title": "Fees"}
+    turned = load("b.docx", docx(body + "<w:p><w:r><w:lastRenderedPageBreak/><w:t>Next</w:t></w:r></w:p>"))
+    assert [place_of(word, turned)["page"] for word in ("Ada", "Next")] == [1, 2]
+
+
+def test_pdf_lines_become_paragraphs_without_their_margins(load):
+    bodies = [
+        [
+            "The ferry crosses the river twice an hour, and on a fine day it car-",
+            "ries twelve cars and forty",
+            "bicycles.",
+            "It is red.",
+        ],
+        ["The first keeper of the lighthouse at Marrow Point, from 1871, was"],
+        ["a sailor called Ada Moreno, who had lost her ship on that same reef."],
+    ]
+    document = load("a.pdf", pdf(*(["Port guide", *body, f"Page {n} of 3"] for n, body in enumerate(bodies, 1))))
+    assert (
+        "it carries twelve cars and forty bicycles.\n\nIt is red." in document.text and "was a sailor" in document.text
+    )
+    assert document.text.count("Port guide") == 1
+    assert [place_of(word, document)["page"] for word in ("twelve", "1871", "Ada")] == [1, 2, 3]
+
+
+def test_a_pdf_that_ends_its_worker_costs_only_itself(load):
+    load("a.pdf", pdf(["One"]))
+    loader_pdf._idle[0].kill()
+    with pytest.raises(ValueError, match=r"b\.pdf is damaged, or takes more"):
+        load("b.pdf", pdf(["Two"]))
+    assert load("c.pdf.gz", gzip.compress(pdf(["Three"]))).text.strip() == "Three"
+
+
+def test_markdown_keeps_its_offsets_and_knows_its_headings(load):
+    source = (
+        "---\r\ntitle: Port\r\n---\r\n# Fees\r\n```\r\n# a comment\r\n```\r\n"
+        + "Words. " * 20
+        + "\r\n## *Berths*\r\nForty."
+    )
+    document = load("a.md", source)
+    assert document.text == source
+    assert place_of("Forty", document) == {"line": 10, "title": "Port Fees Berths"}
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("## Fees\r\nIt is **40** `euros`, _now_.", "Fees\r\nIt is 40 euros, now."),
+        (
+            "See [the list](http://a.example/x_(y)). ![A map](m.png). <a@b.example> or [it](u).",
+            "See the list. A map. a@b.example or it.",
+        ),
+        ("> 2 * 3 < 7, <b>snake_case_name</b>", "2 * 3 < 7, snake_case_name"),
+    ],
+)
+def test_markup_is_left_out_of_what_is_read(source, shown):
+    text, places = without_markup(source)
+    assert text == shown and places == sorted(set(places))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("scan.pdf", pdf([], []), "may be a scan"),
+        ("locked.pdf", pdf(["Secret"], password=True), "has a password"),
+        ("cut.pdf", b"%PDF-1.4 and no more", "is damaged"),
+        ("locked.docx", b"\xd0\xcf\x11\xe0 and more", "has a password"),
+        ("cut.docx", docx(paragraph("x"))[:-30], "is damaged"),
+        ("unclosed.docx", docx("<w:p>"), "is damaged"),
+        ("old.doc", b"x", "Save it as PDF"),
+        ("latin.txt", "café au lait".encode("cp1252"), "--encoding"),
+        ("blank.html", "<p> </p>", "has no text"),
+        ("comment.html", "<!-- only -->", "has no text"),
+        ("empty.pdf", b"", "has no text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "." in value else "",
+)
+def test_an_unreadable_file_is_named_with_the_cause(load, name, content, words):
+    with pytest.raises(ValueError, match=f"{name}.*{words}"):
+        load(name, content)
+
+
+def test_packed_files_are_limited_as_they_unpack(load, monkeypatch):
+    monkeypatch.setattr(documents, "MAX_FILE_BYTES", 5000)
+    monkeypatch.setattr(loader_word, "MAX_MARKUP_BYTES", 5000)
+    for name, content in {"a.txt.gz": gzip.compress(b"a " * 9000), "a.docx": docx(paragraph("a " * 9000))}.items():
+        with pytest.raises(ValueError, match="limit of 5,000"):
+            load(name, content)
