@@ -1,36 +1,33 @@
-"""Ask the bundled reader a few questions about a short text."""
+"""Ask the bundled reader about a small folder of documents. The last question is one that they do not answer."""
 
-import textwrap
+import os
 import time
-
-from transformers import logging, pipeline
+from pathlib import Path
 
 import hf_mpcn
+from hf_mpcn.predicting import load_answerer
 
-TEXT = (
-    "The Eddystone Lighthouse stands on a reef about 14 kilometres south of Rame Head in Cornwall. The first tower was "
-    "completed in 1698 and was swept away by a storm five years later. The third, designed by John Smeaton, was built "
-    "of interlocking granite blocks and took its shape from the trunk of an oak. It was replaced in 1882 because the "
-    "rock beneath it was eroding."
-)
+FOLDER = os.path.relpath(Path(__file__).with_name("handbook"))
 QUESTIONS = [
-    "When was the first tower completed?",
-    "Who designed the third tower?",
-    "What was the third tower built of?",
-    "How far is the reef from Rame Head?",
-    "Why was it replaced?",
+    "How many days of holiday do staff get?",
+    "When are sailings cancelled?",
+    "Where is the key to the lamp room?",
+    "How much is paid for journeys in my own car?",
+    "What is the password of the wireless network?",
 ]
 
 
 def main() -> None:
-    logging.disable_progress_bar()
-    reader = pipeline("question-answering", model=hf_mpcn.BUNDLED_READER)  # type: ignore[call-overload]
-    print(textwrap.fill(TEXT, 100))
+    qa, handbook = load_answerer(), hf_mpcn.Collection.from_files([FOLDER])
+    print(f"{FOLDER} holds {len(handbook)} documents.")
     for question in QUESTIONS:
         started = time.perf_counter()
-        found = reader(question=question, context=TEXT)
+        [found] = qa.rank(question, handbook, handle_impossible_answer=True)
         milliseconds = 1000 * (time.perf_counter() - started)
-        print(f"\n{question}\n  {found['answer']}  (score {found['score']:.2f}, {milliseconds:.0f} ms)")
+        place = f"{found['file']}:{found['line']}, " if found["answer"] else ""
+        words = " ".join(found["answer"].split()) or "Not found"
+        print(f"\n{question}\n  {words}  ({place}score {found['score']:.2f}, {milliseconds:.0f} ms)")
+    print('\nAsk your own: hf-mpcn answer "QUESTION" --file FOLDER')
 
 
 if __name__ == "__main__":

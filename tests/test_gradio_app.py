@@ -1,8 +1,10 @@
 import runpy
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from tests.helpers.documents import TEXTS, bundled, pdf, write_folder
 from tests.helpers.pipeline_models import scripted
 
 gradio = pytest.importorskip("gradio")
@@ -23,3 +25,23 @@ def test_the_page_marks_the_answer_in_the_passage():
 def test_unusable_input_gets_a_message(question, passage):
     with pytest.raises(gradio.Error, match="passage"):
         APP["mark_answer"](scripted({}), question, passage)
+
+
+def test_uploaded_files_are_searched_and_abstaining_can_be_turned_off(tmp_path):
+    uploads = {"<i>ferry.pdf": pdf(["Timetable"], [TEXTS[2]]), "light.txt": TEXTS[0], "<u>scan.pdf": pdf([])}
+    files = [str(write_folder(tmp_path, uploads) / name) for name in uploads]
+    ask = partial(APP["mark_answer"], bundled(), passage="", files=files)
+    answer, _, shown = ask("How many cars does the ferry carry?", abstain=True)
+    assert answer == "twelve" and "<mark>twelve</mark>" in shown and "&lt;i&gt;ferry.pdf, page 2" in shown
+    assert "&lt;u&gt;scan.pdf has no text" in shown and str(tmp_path) not in shown
+    on, off = (ask("Who won the chess tournament?", abstain=abstain)[0] for abstain in (True, False))
+    assert on == "(no answer)" != off
+    with pytest.raises(gradio.Error, match=r"no text in &lt;u&gt;scan\.pdf"):
+        ask("Who?", files=files[2:])
+
+
+def test_the_demo_asks_a_folder(capsys):
+    runpy.run_path(str(Path(__file__).parents[1] / "examples" / "demo.py"), run_name="__main__")
+    *answered, refused = (line for line in capsys.readouterr().out.splitlines() if line.startswith("  "))
+    assert "28" in answered[0] and "leave.md:5" in answered[0] and "Not found" in refused
+    assert len(answered) == 4 and "Not found" not in "".join(answered)

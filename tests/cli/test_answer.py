@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import sys
 from unittest.mock import Mock
 
@@ -7,6 +8,7 @@ import pytest
 
 from hf_mpcn.search.sentences import sentence_around
 from tests.helpers.commands import assert_refused, use_model
+from tests.helpers.documents import TEXTS, pdf, write_folder
 
 TEXT = "The sun is red. Mia saw Tom. Japan is green."
 
@@ -68,6 +70,9 @@ def test_answer_abstains_on_request(run, finds_tom):
         ("answer Who? --context x --file rows.jsonl", "Choose one"),
         ("answer Who left --context x", "in quotes"),
         ("answer --file rows.jsonl rows.jsonl Who?", "question first"),
+        ("answer Who? --context x --index i", "--file"),
+        ("answer Who? --context x --assist", "--model"),
+        ("answer Who? --context x --encoding cp1252", "--encoding"),
         ("answer Who? --file gone.txt", "gone.txt: No such file"),
         ("answer Who? --file .", "no text in ."),
         ("answer Who? --file wide.txt", "wide.txt is not plain text"),
@@ -77,3 +82,35 @@ def test_a_mistake_is_one_line_before_any_model_is_loaded(run, tmp_path, monkeyp
     use_model(monkeypatch, Mock(side_effect=AssertionError))
     (tmp_path / "wide.txt").write_text(TEXT, encoding="utf-16-le")
     assert_refused(run(*command.split()), words)
+
+
+def test_a_folder_is_answered_with_its_page_or_line(run, tmp_path):
+    files = {
+        "ferry.pdf": pdf(["Timetable"], [TEXTS[2]]),
+        "deep/light.md": f"# Light\n\n{TEXTS[0]}",
+        "scan.pdf": pdf([]),
+    }
+    write_folder(tmp_path / "docs", files)
+    cars = run("answer", "How many cars does the ferry carry?", "--file", "docs", "--index", "index")
+    assert re.fullmatch(r"twelve  \(score 0\.\d+, docs/ferry\.pdf, page 2\)\n    It carries twelve cars.*\n", cars.out)
+    assert cars.status == 0 and cars.err.count("\n") == 1 and "docs/scan.pdf" in cars.err
+    built = json.loads(run("answer", "When was it built?", "--file", "docs", "--index", "index", "--json").out)
+    assert (built["answer"], built["file"], built["line"]) == ("1871", "docs/deep/light.md", 3)
+
+
+def test_a_folder_without_the_answer_says_so(run, tmp_path):
+    write_folder(tmp_path / "docs", dict(zip("abcd", TEXTS, strict=True)))
+    asked = ("answer", "Who won the chess tournament?", "--file", "docs")
+    assert "Not found" in run(*asked).err
+    assert run(*asked, "--abstain").out.startswith("No answer")
+    assert json.loads(run(*asked, "--abstain", "--json").out)["file"] is None
+    assert not run(*asked, "--no-answer-shift", -30).out.startswith("No answer")
+    assert run("answer", "When was the lighthouse built?", "--file", "docs").err == ""
+
+
+def test_the_encoding_is_that_of_files_and_standard_input(run, finds_tom, tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_bytes(content := "Zoë saw Tom.".encode("cp1252"))
+    assert_refused(run("answer", "Who?", "--file", "a.txt"), "--encoding")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    for source in (["--file", "a.txt"], []):
+        assert "Zoë saw Tom." in run("answer", "Who?", *source, "--encoding", "cp1252").out
