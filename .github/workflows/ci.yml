@@ -19,4 +19,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: actions/setup-java@v4  # for Spark
+        with:
+          distribution: temurin
+          java-version: "17"
       - run: .ci/run
