@@ -15,7 +15,7 @@ from hf_mpcn.data.writing import write_csv, write_excel, write_json_lines
 from hf_mpcn.data.writing_parquet import write_parquet
 
 HEADER = ["id", "question", "context"]
-FORMATS = ["csv:csv", "csv:json", "csv:xlsx", "jsonl:jsonl", "parquet:parquet", "xlsx:csv"]
+FORMATS = ["csv:csv", "csv:json", "csv:xlsx", "jsonl:jsonl", "parquet:parquet"]
 PREDICT = """
 import pathlib, re, sys
 from hf_mpcn.cli import main, options

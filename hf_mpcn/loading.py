@@ -24,10 +24,9 @@ def load_checkpoint(source: StrPath, **options: Any) -> tuple[Any, Any]:
 
     A PEFT adapter comes back merged into its base model. `options` go to `from_pretrained`.
     """
-    config = load_config(source)
+    config, base = _config_and_base(str(source))
     if type(config) not in AutoModelForQuestionAnswering._model_mapping:
         raise ValueError(f"{source} is a {config.model_type} model, which cannot pick answers. Choose another model.")
-    base = _adapter_base(str(source))
     if base and not find_spec("peft"):
         raise ImportError(f"{source} is a PEFT adapter. To load it, run: pip install peft")
     model, info = _load(AutoModelForQuestionAnswering, base or str(source), output_loading_info=True, **options)
@@ -61,14 +60,17 @@ def load_reader_config(source: StrPath) -> ReaderConfig:
 
 def load_config(source: StrPath) -> Any:
     """The config of any model. An adapter has its base model's."""
-    return _load(AutoConfig, _adapter_base(str(source)) or str(source))
+    return _config_and_base(str(source))[0]
 
 
-def _adapter_base(source: str) -> str | None:
-    """The model that a PEFT adapter changes, or `None` if `source` is a whole model."""
+def _config_and_base(source: str) -> tuple[Any, str | None]:
+    """A model's config and, if it is a PEFT adapter, the model that it changes."""
     _check_name(source)
-    if _find_file(source, "config.json") or not (path := _find_file(source, ADAPTER_CONFIG)):
-        return None
+    try:
+        return _load(AutoConfig, source), None
+    except OSError:
+        if not (path := _find_file(source, ADAPTER_CONFIG)):
+            raise
     try:
         base = json.loads(Path(path).read_bytes())["base_model_name_or_path"]
         _check_name(base)
@@ -76,7 +78,7 @@ def _adapter_base(source: str) -> str | None:
         raise ValueError(
             f"{source} is an adapter, but its {ADAPTER_CONFIG} names no usable base model. ({error})"
         ) from None
-    return base
+    return _load(AutoConfig, base), base
 
 
 def _merge_adapter(model: Any, source: str) -> tuple[Any, set[str]]:

@@ -9,10 +9,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from .cells import as_text, is_blank, unformatted
-from .columns import listed
+from .columns import ANSWER_FIELDS, RESULT_COLUMNS, listed
 from .load_json import json_values
-
-RESULT_COLUMNS = ("answer", "score", "start", "end", "error")  # what `hf-mpcn predict` adds to a table
 
 _NO_OFFSET = ("", "-1", "na", "n/a", "nan", "none", "null")
 _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # 3.5 and 1,200 are one word each
@@ -45,6 +43,16 @@ def gold_answers(fields: Mapping[str, Any], context: str, need_spans: bool) -> t
     return tuple(golds), moved
 
 
+def is_labelled(fields: Mapping[str, Any]) -> bool:
+    """Whether a record states its answers, or that it has none. Label Studio names only who found none."""
+    return _is_impossible(fields) or any(name in fields for name in (*ANSWER_FIELDS, "annotator"))
+
+
+def holds_results(fields: Mapping[str, Any]) -> bool:
+    """Whether `predict` wrote this record, with the model's answer as its 'answer'."""
+    return "predicted_answer" not in fields and all(name in fields for name in RESULT_COLUMNS)
+
+
 def locate(text: str, start: int | None, context: str) -> GoldAnswer | None:
     """The occurrence nearest to `start`. With no `start`, the first whole-word one, or else the first."""
     if start is not None and context.startswith(text, start):
@@ -57,7 +65,7 @@ def locate(text: str, start: int | None, context: str) -> GoldAnswer | None:
 
 def _stated(fields: Mapping[str, Any], context: str, need_spans: bool) -> list[tuple[Any, Any]]:
     """Each answer's text and offset, unchecked, from whichever fields hold them."""
-    if str(fields.get("is_impossible")).strip().lower() in ("true", "yes", "1", "1.0"):
+    if _is_impossible(fields):
         return []
     if need_spans and fields.get("detected_answers"):  # MRQA, whose 'answers' need not be in the passage
         try:
@@ -66,18 +74,17 @@ def _stated(fields: Mapping[str, Any], context: str, need_spans: bool) -> list[t
         except (LookupError, TypeError, ValueError):
             raise ValueError("each of 'detected_answers' needs 'char_spans', as in [[23, 30]].") from None
     names = [name for name in ("answers", "answers.text", "answer") if name in fields]
-    if len(names) > 1 and all(name in fields for name in RESULT_COLUMNS):  # that 'answer' is a model's
+    if len(names) > 1 and holds_results(fields):  # that 'answer' is a model's
         names.pop()
-    if not names and "annotator" not in fields:  # Label Studio leaves the field out where nothing was marked
-        raise ValueError(
-            f"no 'answer' or 'answers' among its fields ({listed(fields)}). Add one, left empty if the "
-            "question is unanswerable, or name it as in --columns answer=NAME."
-        )
     offsets = fields.get("answers.answer_start", fields.get("answer_start"))
     if isinstance(offsets, str) and offsets.startswith("["):
         offsets = offsets.strip("[]").replace(",", " ").split()
     stated = (_pairs(_unpacked(fields[name], context), offsets) for name in names)
     return next((pairs for pairs in stated if not all(is_blank(text) for text, _ in pairs)), [])
+
+
+def _is_impossible(fields: Mapping[str, Any]) -> bool:
+    return str(fields.get("is_impossible")).strip().lower() in ("true", "yes", "1", "1.0")
 
 
 def _unpacked(value: Any, context: str) -> Any:

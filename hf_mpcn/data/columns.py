@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any, NamedTuple, Self
 
 FIELDS = ("id", "title", "question", "context", "answer", "answers", "answer_start", "is_impossible")
+RESULT_COLUMNS = ("answer", "score", "start", "end", "error")  # what `hf-mpcn predict` adds to a table
 HEADER_ROWS = 1000  # how far down a header is looked for
-_ANSWER_FIELDS = ("answer", "answers", "answers.text", "detected_answers")
+ANSWER_FIELDS = ("answer", "answers", "answers.text", "detected_answers")
 
 ColumnNames = str | Mapping[str, str] | None  # as the flag takes them, or {"context": "Body"}
 
@@ -81,7 +82,7 @@ class Columns:
         if "context" not in own and "text" in own and "annotator" in own:  # Label Studio's own template
             found["context"] = own["text"]
         for field in self.given:
-            for hidden in _ANSWER_FIELDS if field in _ANSWER_FIELDS else (field,):
+            for hidden in ANSWER_FIELDS if field in ANSWER_FIELDS else (field,):
                 found.pop(hidden, None)
         return found | {field: own[name_key(name)] for field, name in self.given.items() if name_key(name) in own}
 

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache
@@ -10,12 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 
-from .cells import CellError, Formatted
+from .cells import CellError, Formatted, is_blank
 from .columns import HEADER_ROWS, Columns, Record, cells_under, listed
 from .files import StrPath, check_zip, open_seekable
 
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")  # how a workbook spells what XML cannot
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 
 
 def excel_records(path: Path, sheet_name: str | None, columns: Columns) -> Iterator[Record]:
@@ -30,14 +33,43 @@ def excel_records(path: Path, sheet_name: str | None, columns: Columns) -> Itera
             return stack.enter_context(closing(book))
 
         title, header_row, header = _find_header(workbook(False), path, sheet_name, columns)
+        with _explained(path):
+            merges = _Merges(workbook(False)[title])
         # A workbook opens with its formulas or with their results, so a formula needs a second reading.
         results = cache(lambda: enumerate(_rows(workbook(True)[title], path), 1))
         for number, row in islice(enumerate(_rows(workbook(False)[title], path), 1), header_row, None):
             if any(cell.data_type == "f" for cell in row):
                 saved = next(cells for at, cells in results() if at == number)
                 row = [cell if _is_unsaved(result) else result for cell, result in zip(row, saved, strict=True)]
-            if row:
-                yield Record(f"row {number}", cells_under(header, list(map(_value, row)), None))
+            values = merges.fill(number, list(map(_value, row)))
+            if values:
+                yield Record(f"row {number}", cells_under(header, values, None))
+
+
+class _Merges:
+    """Cells that are merged over several rows, such as one passage beside its questions. The first holds the value."""
+
+    def __init__(self, sheet: Any) -> None:
+        self.starts: dict[int, list[tuple[int, int]]] = defaultdict(list)  # row: each column and its last row
+        self.open: dict[int, tuple[int, Any]] = {}  # column: the last row and the value
+        # They are listed after the rows, and openpyxl tells of them only if it holds the whole sheet.
+        with sheet._get_source() as source:
+            text = b""
+            while block := source.read(1 << 20):
+                text = text[-100:] + block
+                for letters, first, last in _MERGED.findall(text):
+                    self.starts[int(first)].append((column_index_from_string(letters.decode()) - 1, int(last)))
+
+    def fill(self, number: int, values: list[Any]) -> list[Any]:
+        self.open = {column: merge for column, merge in self.open.items() if merge[0] >= number}
+        for column, last in self.starts.pop(number, ()):
+            if column < len(values):
+                self.open[column] = last, values[column]
+        if self.open and not all(map(is_blank, values)):
+            values += [None] * (max(self.open) + 1 - len(values))
+            for column, (_, value) in self.open.items():
+                values[column] = value
+        return values
 
 
 def _find_header(book: Any, path: Path, name: str | None, columns: Columns) -> tuple[str, int, list[str]]:

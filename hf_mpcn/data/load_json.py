@@ -96,7 +96,8 @@ def _article_rows(article: dict[str, Any]) -> Iterator[Found]:
     paragraphs = article.get("paragraphs", [article])
     title = {"title": article["title"]} if "title" in article else {}
     for paragraph in paragraphs if isinstance(paragraphs, list) else [None]:
-        questions = paragraph.get("qas") if isinstance(paragraph, dict) else None
+        paragraph = paragraph if isinstance(paragraph, dict) else {}
+        questions = paragraph.get("qas")
         for question in questions if isinstance(questions, list) else [None]:
             if isinstance(question, dict) and "context" in paragraph:
                 row_id = {"id": question.get("id", question.get("qid"))}

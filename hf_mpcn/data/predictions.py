@@ -3,7 +3,6 @@
 import json
 import logging
 import re
-import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
@@ -11,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from .answering import Result
-from .answers import RESULT_COLUMNS
 from .cells import as_text, is_blank
-from .columns import ColumnNames, Columns, Record, free_name, name_key
+from .columns import RESULT_COLUMNS, ColumnNames, Columns, Record, free_name, name_key
 from .files import format_suffix
 from .records import Table
 from .rows import distinct_id, read_predictions
@@ -89,6 +87,8 @@ class _Ids:
     """A set that lies on disk once it is large."""
 
     def __init__(self) -> None:
+        import sqlite3
+
         self.database = sqlite3.connect("")
         self.database.execute("CREATE TABLE ids (id TEXT PRIMARY KEY) WITHOUT ROWID")
 

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from .answers import GoldAnswer, gold_answers
+from .answers import GoldAnswer, gold_answers, holds_results, is_labelled
 from .cells import as_text
 from .columns import ColumnNames, Columns, Record, listed
 from .faults import Faults
@@ -122,7 +122,7 @@ def check_rows(
     """The good rows, and what is wrong with the others. `strict` stops at the first fault, such as a repeated id."""
     checked = CheckedRows(Faults(source))
     passages: dict[str, str] = {}
-    moved = 0
+    moved, predicted = 0, False
     for record in records:
         checked.total += 1
         fields = columns.fields(record.cells)
@@ -131,6 +131,11 @@ def check_rows(
             if strict and own_id in checked.places:
                 raise ValueError("an earlier row has the same 'id'. Give each row its own, or leave ids out.")
             question, context = question_and_context(record, fields)
+            if answers != "unread" and not is_labelled(fields):
+                raise ValueError(
+                    f"no 'answer' or 'answers' among its fields ({listed(record.cells)}). Add one, left empty if the "
+                    "question is unanswerable, or name it as in --columns answer=NAME."
+                )
             golds, misplaced = ((), 0) if answers == "unread" else gold_answers(fields, context, answers == "spans")
         except ValueError as error:
             checked.faults.add(place, str(error))
@@ -145,16 +150,16 @@ def check_rows(
             Row(row_id, _label(fields, "title"), question, passages.setdefault(context, context), golds)
         )
         moved += misplaced
+        predicted = predicted or (holds_results(fields) and not {"answers", "answers.text"} & fields.keys())
+    if predicted and answers != "unread" and "answer" not in columns.given:
+        logger.warning(
+            "%s: the gold answers are taken from the 'answer' that `predict` wrote, so they are the model's own unless "
+            "you corrected them. To use another column, give --columns answer=NAME.",
+            source,
+        )
     if moved and answers == "spans":
         logger.warning("%s: answers not at their offset, moved to the nearest occurrence: %d.", source, moved)
-    absent = [row.id for row in checked.rows if any(gold.start < 0 for gold in row.answers)]
-    for ids, what in (
-        (list(checked.repeats), "an earlier row has their id"),
-        (absent, "their context lacks the answer"),
-    ):
-        if ids:
-            first = ", ".join(checked.places[row_id] for row_id in ids[:5]) + " and more" * (len(ids) > 5)
-            logger.warning("%s: rows used although %s: %d, at %s.", source, what, len(ids), first)
+    _warn_of_doubts(checked)
     return checked
 
 
@@ -184,6 +189,17 @@ def _label(fields: Mapping[str, Any], field: str) -> str:
         return as_text(fields.get(field), field).strip()
     except ValueError:
         return str(fields[field])
+
+
+def _warn_of_doubts(checked: CheckedRows) -> None:
+    absent = [row.id for row in checked.rows if any(gold.start < 0 for gold in row.answers)]
+    for ids, what in (
+        (list(checked.repeats), "an earlier row has their id"),
+        (absent, "their context lacks the answer"),
+    ):
+        if ids:
+            first = ", ".join(checked.places[row_id] for row_id in ids[:5]) + " and more" * (len(ids) > 5)
+            logger.warning("%s: rows used although %s: %d, at %s.", checked.faults.source, what, len(ids), first)
 
 
 def _usable(records: Iterable[Record], source: str, columns: Columns, answers: Answers, skip: bool) -> list[Row]:

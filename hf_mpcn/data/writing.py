@@ -102,7 +102,7 @@ def _excel_value(value: Any) -> Any:
     """The value itself where Excel keeps it exactly, and otherwise its text."""
     if isinstance(value, Formatted | CellError | bool | timedelta) or _plain(value) is None:
         return None if isinstance(value, float) else value
-    if isinstance(value, int | float | Decimal) and abs(value) < 1e15:  # a longer id would end in zeros
+    if isinstance(value, int | float | Decimal) and -1e15 < value < 1e15:  # a longer id would end in zeros
         return value if not isinstance(value, Decimal) or Decimal(repr(float(value))) == value else str(value)
     if isinstance(value, date | time) and not getattr(value, "tzinfo", None) and getattr(value, "year", 1900) >= 1900:
         return value

@@ -149,3 +149,10 @@ def test_memory_does_not_grow_with_the_rows(run, tmp_path, monkeypatch, output):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.5 * peaks[1]
+
+
+def test_scoring_a_model_on_its_own_answers_is_pointed_out(run, tmp_path):
+    for own, warned in [({"Label": "Mia"}, True), ({"answer": "Mia"}, False), ({"answers": ["Mia"]}, False)]:
+        run("predict", write_rows(tmp_path / "in.jsonl", [ROW | own]), "--output", "out.csv")
+        result = run("evaluate", "out.csv", "--json")
+        assert ("the model's own" in result.err) == warned and json.loads(result.out)["f1"] == 100 * warned

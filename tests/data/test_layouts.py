@@ -5,6 +5,7 @@ import gzip
 import json
 import zipfile
 
+import openpyxl
 import pyarrow.parquet
 import pytest
 
@@ -211,3 +212,15 @@ def test_every_packed_table_is_held_to_the_limit(tmp_path, monkeypatch):
     for path in tmp_path.iterdir():
         with pytest.raises(ValueError, match=f"{path.name} unpacks to more than"):
             read_rows(path)
+
+
+def test_a_merged_passage_serves_each_of_its_questions(tmp_path):
+    rows = [HEADER, ["Who?", "Ann met Bo.", "Bo"], ["Why?"], [], ["Who?", "Cy left.", "Cy"], ["Who?", None, "Cy"]]
+    book = openpyxl.load_workbook(path := write_workbook(tmp_path / "a.xlsx", Rows=rows))
+    book.active.merge_cells("B2:B4")
+    book.save(path)
+    with pytest.raises(ValueError, match="row 6: 'context' is empty"):
+        read_rows(path)
+    book.active.merge_cells("B5:B6")
+    book.save(path)
+    assert [row.context for row in read_rows(path)] == ["Ann met Bo."] * 2 + ["Cy left."] * 2
