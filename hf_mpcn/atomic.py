@@ -53,15 +53,16 @@ def atomic_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """The error of a full disk names no file, or the temporary one."""
+    """A full disk surfaces as any library's own type, with the system's words or code for it and no file's name."""
     try:
         yield
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        raise OSError(
-            f"Cannot write {path}: {os.strerror(error.errno)}. Make room, or choose another output."
-        ) from error
+    except Exception as error:
+        for code in () if isinstance(error, ValueError) else (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            if os.strerror(code) in str(error) or errno.errorcode[code] in str(error):
+                raise OSError(
+                    f"Cannot write {path}: {os.strerror(code)}. Make room, or choose another output."
+                ) from error
+        raise
 
 
 def _create_sibling(path: Path, create: Callable[[Path], None]) -> Path:

@@ -99,9 +99,10 @@ def _answered(answerer: Any, rows: list[Row], checked: CheckedRows, shift: float
     # The whole file decides whether the model may abstain, so a limit changes no answer.
     unanswerable = any(not row.answers for row in checked.rows)
     abstain = options.may_abstain(answerer, False, shift) or abstains(answerer, unanswerable)
-    results = answer_each(answerer, ((row.question, row.context) for row in rows), abstain)
+    with with_progress(answer_each(answerer, ((row.question, row.context) for row in rows), abstain), len(rows)) as bar:
+        results = list(bar)
     taken, answers = [], []
-    for result, row in zip(with_progress(results, len(rows)), rows, strict=True):
+    for result, row in zip(results, rows, strict=True):
         if isinstance(result, str):
             checked.faults.add(checked.places[row.id], result)
         else:

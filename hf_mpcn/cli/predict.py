@@ -42,7 +42,8 @@ def predict(
             model, device=device, backend=backend, max_answer_len=max_answer_len, no_answer_shift=no_answer_shift
         )
         abstain, faults = options.may_abstain(answerer, abstain, no_answer_shift), Faults(table.name)
-        write(temporary, _results(answerer, table, total, abstain, faults))
+        with with_progress(_results(answerer, table, abstain, faults), total) as results:
+            write(temporary, results)
         faults.refuse_all(total)
     faults.warn(total, "left out" if suffix == ".json" else "kept without an answer")
     say_written(output)
@@ -61,9 +62,9 @@ def _survey(table: Table) -> tuple[list[str], int]:
     return list(names), total
 
 
-def _results(answerer: Any, table: Table, total: int, abstain: bool, faults: Faults) -> Iterator[tuple[Record, Result]]:
+def _results(answerer: Any, table: Table, abstain: bool, faults: Faults) -> Iterator[tuple[Record, Result]]:
     asked, records = tee(table)
-    results = with_progress(answer_each(answerer, (_pair(table, record) for record in asked), abstain), total)
+    results = answer_each(answerer, (_pair(table, record) for record in asked), abstain)
     for result, record in zip(results, records, strict=True):
         if isinstance(result, str):
             faults.add(place_of(record, table.columns.fields(record.cells)), result)

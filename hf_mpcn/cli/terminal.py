@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -57,7 +57,8 @@ def say_written(path: Path) -> None:
     typer.echo(printable(f"Wrote {path}"), err=True)
 
 
-def with_progress(results: Iterable[Item], total: int) -> Iterable[Item]:
+def with_progress(results: Iterable[Item], total: int) -> AbstractContextManager[Iterable[Item]]:
+    """The results under a progress bar. Leaving the block ends its line, so that an error gets one of its own."""
     from tqdm import tqdm
 
     seconds = 0.1 if sys.stderr.isatty() else 10  # a log keeps every update

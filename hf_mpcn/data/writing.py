@@ -12,6 +12,7 @@ from decimal import Decimal
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from .cells import CellError, Formatted, Spelt, unformatted
 
@@ -50,6 +51,7 @@ def check_excel_size(rows: int, columns: int) -> None:
 def write_excel(path: Path, header: Sequence[str], rows: Rows) -> None:
     """A row with more text in a cell than Excel holds says so in its last column."""
     import openpyxl
+    from openpyxl.writer.excel import ExcelWriter
 
     book = openpyxl.Workbook(write_only=True)
     sheet, cut = book.create_sheet("Answers"), 0
@@ -61,11 +63,12 @@ def write_excel(path: Path, header: Sequence[str], rows: Rows) -> None:
                 note = f"{long[0]!r} is cut here to the {EXCEL_CHARACTERS:,} characters that an Excel cell holds."
                 values[-1], cut = f"{values[-1] or ''} {note}".strip(), cut + 1
             sheet.append([_excel_cell(sheet, value) for value in values])
+        with ZipFile(path, "w", ZIP_DEFLATED) as archive:  # `book.save` would leave it open on a full disk
+            ExcelWriter(book, archive).save()
     except BaseException:
         with suppress(Exception):  # left open, the sheet would print a traceback when it is collected
             sheet.close()
         raise
-    book.save(path)
     if cut:
         logger.warning("Rows with more text than an Excel cell holds, cut and marked in %r: %d.", header[-1], cut)
 

@@ -160,7 +160,7 @@ def test_no_arguments_show_the_help(run):
         (SafetensorError("Error while serializing: I/O error: No space left on device"), "No space left"),
         (torch.OutOfMemoryError("CUDA out of memory.\nTried to allocate 2 GiB."), "Out of memory. Use a smaller"),
         (MemoryError(), "Out of memory"),
-        (OSError(errno.ENOSPC, "full"), "Cannot write out.json: No space left"),
+        (OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)), "Cannot write out.json: No space left"),
         (KeyError("odd"), "KeyError: 'odd'"),
     ],
 )

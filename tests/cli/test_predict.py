@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import json
+import random
 import tracemalloc
 
 import openpyxl
@@ -156,3 +157,18 @@ def test_scoring_a_model_on_its_own_answers_is_pointed_out(run, tmp_path):
         run("predict", write_rows(tmp_path / "in.jsonl", [ROW | own]), "--output", "out.csv")
         result = run("evaluate", "out.csv", "--json")
         assert ("the model's own" in result.err) == warned and json.loads(result.out)["f1"] == 100 * warned
+
+
+@pytest.mark.parametrize("output", [*TABLES, "out.json"])
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_write_that_fails_is_one_line_and_leaves_nothing(run, tmp_path, output):
+    resource = pytest.importorskip("resource")
+    write_rows(tmp_path / "rows.jsonl", [ROW | {"id": random.Random(n).randbytes(300).hex()} for n in range(100)])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))
+    try:
+        result = run("predict", "rows.jsonl", "--output", output)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert result.status == 1 and result.err.split("\n")[-2].startswith(f"error: Cannot write {output}: ")
+    assert [path.name for path in tmp_path.iterdir()] == ["rows.jsonl"]
