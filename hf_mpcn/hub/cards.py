@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
@@ -220,10 +221,21 @@ def _training(config: Json, run: Json, training: Json) -> str:
 
 
 def _command(run: Json) -> str:
+    """`hf-mpcn train` where it would do the same, since the script is not in the wheel."""
     launcher = f"--multi_gpu --num_processes {run['processes']} " if run["processes"] > 1 else ""
-    command = " ".join(filter(None, [f"accelerate launch {launcher}examples/run_squad.py", run["flags"]]))
-    command += " --output_dir OUTPUT"
+    start, flags, end = f"accelerate launch {launcher}examples/run_squad.py", shlex.split(run["flags"]), "--output_dir"
+    if run.get("fine_tuning") and not launcher and {"--train_file", "--model_name_or_path"} <= set(flags):
+        data, base = _pop_value(flags, "--train_file"), _pop_value(flags, "--model_name_or_path")
+        model = [] if run.get("base_is_bundled") else ["--model", base]
+        start, flags, end = "hf-mpcn train", [data, *model, *flags], "--output"
+    command = f"{start} {shlex.join([*flags, end, 'OUTPUT'])}"
     return f"{fence(command, 3)}sh\n{command}\n{fence(command, 3)}\n\nFiles are named without their folders."
+
+
+def _pop_value(flags: list[str], flag: str) -> str:
+    place = flags.index(flag)
+    del flags[place]
+    return flags.pop(place)
 
 
 def _duration(seconds: float) -> str:

@@ -124,3 +124,10 @@ def test_a_transformer_is_not_described_as_a_reader(tmp_path):
     assert "A `roberta` model" in card.text
     for untrue in ("recurrent", "word vectors", "trust_remote_code", "always picks", "English", "Apache"):
         assert untrue not in card.text
+
+
+@pytest.mark.parametrize(("bundled", "model"), [(True, ""), (False, "--model base ")])
+def test_a_fine_tuning_command_needs_only_the_wheel(card_of, bundled, model):
+    flags = "--train_file 'my rows.csv' --seed 3 --model_name_or_path base"
+    card = card_of(flags=flags, base_model="base", base_is_bundled=bundled, fine_tuning={"blend": 1})
+    assert f"hf-mpcn train 'my rows.csv' {model}--seed 3 --output OUTPUT" in card.text
