@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from ..atomic import atomic_file
 
-SETTINGS = "settings.json"
+SETTINGS, PASSAGES = "settings.json", "passages.jsonl"
 
 
 @contextmanager
@@ -51,8 +51,9 @@ def write_lines(path: Path, values: Iterable[Any]) -> None:
 
 def _check_settings(folder: Path, settings: Mapping[str, Any]) -> None:
     [saved] = read_lines(folder / SETTINGS)
-    changes = [f"{name} was {saved.get(name)}, not {now}" for name, now in settings.items() if saved.get(name) != now]
-    if changes:
-        raise ValueError(
-            f"{folder} was begun with other settings: {'; '.join(changes)}. Give the same, or choose another output."
-        )
+    for name, value in settings.items():
+        if saved.get(name) != value:
+            raise ValueError(
+                f"{folder} was begun with other settings: {name} was {saved.get(name)}, not {value}. "
+                "Give the same, or choose another output."
+            )

@@ -36,7 +36,9 @@ def as_keywords(question: str, rng: random.Random) -> str:
     search = question.lower().rstrip("?")
     opening = re.match(r"how (?:do|can) i\b", search)
     words = [word for word in search[opening.end() if opening else 0 :].split() if not _FILLER.fullmatch(word)]
-    return " ".join(["how to", *words] if opening and rng.random() < 0.5 else words) if words else search
+    if not words or search.split()[-1] != words[-1]:  # "what does the lamp do" is not "lamp"
+        return search
+    return " ".join(["how to", *words] if opening and rng.random() < 0.5 else words)
 
 
 def with_typo(question: str, rng: random.Random) -> str:

@@ -12,6 +12,7 @@ def outcomes(style, question):
 
 def test_keywords_keep_what_changes_the_answer():
     assert outcomes(as_keywords, "When is the ferry not running?") == {"when ferry not running"}
+    assert outcomes(as_keywords, "What does the lamp do?") == {"what does the lamp do"}
     assert outcomes(as_keywords, "How do I reset the lamp?") == {"reset lamp", "how to reset lamp"}
 
 

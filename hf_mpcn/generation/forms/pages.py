@@ -20,7 +20,7 @@ BLANK_SHARE = 0.05  # of optional fields: the label is there, with nothing after
 _BY_LABEL = v.one_of("What is the {}?|What is the {}?|What's the {}?|Can you tell me the {}?|Find the {}|{}?|{}")
 # A label such as "Bill to", "Issued" or "Arrives", which "What is the" does not suit
 _NO_NOUN = re.compile(
-    r"(?i)^in |(?:\b(?:by|to|from|on|in|at|with|for|until|within|due|sent|born)|ed|(?:ire|ive|art)s)$"
+    r"(?i)^(?:in|y?our) |(?:\b(?:by|to|from|on|in|at|with|for|until|within|due|sent|born)|ed|(?:ire|ive|art)s)$"
 )
 _HOW = v.one_of("How do I {}?|How do I {}?|How can I {}?|Which command will {}?|What do I run to {}?|I need to {}")
 _VERBS = (
