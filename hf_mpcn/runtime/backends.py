@@ -11,8 +11,9 @@ from safetensors import safe_open
 from ..readers.pipeline_core import QuestionAnswerer
 from ..readers.pipeline_inputs import Pair
 from ..readers.pipeline_windows import Example
+from ..registration import BUNDLED_READER
 
-BUNDLED = Path(__file__).parents[1] / "pretrained"
+BUNDLED = Path(BUNDLED_READER)
 WEIGHTS = "model.safetensors"
 TORCH, ONNX, INT8 = BACKENDS = ("torch", "onnx", "onnx-int8")
 

@@ -21,6 +21,9 @@ class Layers:
     """Applies a reader's modules, by their names in its weights. With `int8`, each call scales its own inputs."""
 
     def __init__(self, weights: Mapping[str, np.ndarray], int8: bool) -> None:
+        for name, weight in weights.items():  # an LSTM or a rounding would hide them
+            if not np.isfinite(weight).all():
+                raise ValueError(f"The reader's {name} has NaN or infinite numbers. Check its weights.")
         self.weights, self.int8 = weights, int8
 
     def linear(self, name: str, *parts: Value, exact: bool = False) -> Value:

@@ -128,7 +128,7 @@ class QuestionAnsweringPipeline(AssistedAnswerer, question_answering.QuestionAns
         from .transformer_graph import open_transformer
 
         snapshot = Snapshot(self.model)
-        session = open_transformer(snapshot, self.encoder, self._wanted == INT8, core_count())
+        session = open_transformer(snapshot, self.encoder, self._wanted == INT8)
         return _Choice(str(self._wanted), snapshot, session)
 
 
@@ -139,8 +139,11 @@ def _check(choice: _Choice) -> None:
 
 def _unlike_its_config(reader: Any) -> str | None:
     """A reader's graph is built from its config and weights, so it must have just the layers that its config gives."""
-    if not type(reader).__module__.startswith(question_answering.__package__ or ""):
-        return f"{type(reader).__name__} is not this package's own code"
+    from .reader_graph import GRAPHS
+
+    homes = (type(reader).__module__, getattr(type(reader).forward, "__globals__", {}).get("__name__", ""))
+    if reader.config.model_type not in GRAPHS or not all(home.startswith("hf_mpcn.readers.") for home in homes):
+        return f"{type(reader).__name__} has code of its own"
     with suppress(ValueError), torch.device("meta"):
         if outline(type(reader)(reader.config)) == outline(reader):
             return None

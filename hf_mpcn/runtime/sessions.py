@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import os
+import weakref
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,75 +17,71 @@ from ..readers.cpu_cores import usable_cores
 from ..readers.pipeline_windows import Window
 from .reader_graph import MASKED, TABLE, window_model
 
+_with_locks: weakref.WeakSet["Session"] = weakref.WeakSet()
+
 
 class Session:
     """A graph that threads can share, and that survives forks and pickling.
 
     The word vectors are an input of the graph, so `table` is never copied, and a change to it is seen at once.
-    `threads` is how many cores may share one operator.
     """
 
-    def __init__(self, graph: bytes, table: np.ndarray, threads: int = 1) -> None:
-        self.graph, self.table, self.threads = graph, table, threads
-        self._session, self._process = self._open(), os.getpid()
+    large_operators = False  # worth sharing between the cores that a call with few windows leaves idle
 
-    def read_window(self, window: Window) -> np.ndarray:
+    def __init__(self, graph: bytes, table: np.ndarray) -> None:
+        self.graph, self.table = graph, table
+        self._opened: dict[int, Any] = {}  # by the threads that share each operator
+
+    def read_window(self, window: Window, threads: int = 1) -> np.ndarray:
         """The start and end logits, (2, positions)."""
         raise NotImplementedError
 
     def read(self, windows: Sequence[Window], cores: int, check: Callable[[], None] | None = None) -> list[np.ndarray]:
         """Each window's logits. `check` runs beside the first window, and stops the others if it raises."""
+        threads = cores if self.large_operators and 0 < 2 * len(windows) <= cores else 1
+        self.open(threads)
         # Allocated beforehand: small results left among freed activations would keep the heap from shrinking.
         logits = [np.empty((2, len(window)), np.float32) for window in windows]
 
-        def read_into(row: np.ndarray, window: Window) -> None:
-            row[:] = self.read_window(window)
+        def read_into(place: int) -> None:
+            logits[place][:] = self.read_window(windows[place], threads)
 
-        jobs: list[Callable[[], None]] = [
-            functools.partial(read_into, *pair) for pair in zip(logits, windows, strict=True)
-        ]
+        jobs: list[Callable[[], None]] = [functools.partial(read_into, place) for place in range(len(windows))]
         if check:
             jobs.insert(1, check)
         share_jobs(jobs, cores)
         return logits
 
-    def run(self, inputs: dict[str, np.ndarray]) -> np.ndarray:
-        if self.threads > 1 and self._process != os.getpid():
-            self.__del__()
-            self.threads = 1
-            self._session = self._open()
-        return self._session.run(["logits"], inputs | {"table": self.table})[0]
+    def run(self, inputs: dict[str, np.ndarray], threads: int) -> np.ndarray:
+        return self.open(threads).run(["logits"], inputs | {"table": self.table})[0]
 
-    def __del__(self) -> None:
-        if self.threads > 1 and getattr(self, "_process", None) not in (None, os.getpid()):
-            # A forked child lacks the session's threads, and would wait for them for ever if it ever closed it.
-            ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._session))
+    def open(self, threads: int) -> Any:
+        """ONNX Runtime's own session. With one thread it starts none, and runs on its callers'."""
+        if threads not in self._opened:
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = threads
+            options.enable_mem_pattern = False  # it would keep a plan for each length that it has seen
+            options.enable_cpu_mem_arena = self.large_operators
+            options.log_severity_level = 4  # its errors are raised too
+            options.add_session_config_entry("session.force_spinning_stop", "1")
+            if self.large_operators:
+                _with_locks.add(self)
+            self._opened[threads] = onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
+        return self._opened[threads]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._session, self._process = self._open(), os.getpid()
-
-    def _open(self) -> Any:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self.threads
-        options.enable_mem_pattern = False  # it would keep a plan for each length that it has seen
-        options.enable_cpu_mem_arena = self.threads > 1  # a fork could find the arena locked, but not malloc
-        options.log_severity_level = 4  # its errors are raised too
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        return onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])
+        return vars(self) | {"_opened": {}}
 
 
 class ReaderSession(Session):
-    """One of our readers. Its operators are too small to share between cores."""
+    """One of our readers."""
 
     def __init__(self, config: Any, weights: Mapping[str, np.ndarray], int8: bool) -> None:
         super().__init__(window_model(config, weights, int8).SerializeToString(), weights[TABLE])
 
-    def read_window(self, window: Window) -> np.ndarray:
-        found = self.run({"passage": window.tokens, "question": window.head[0, 1:-1]})
+    def read_window(self, window: Window, threads: int = 1) -> np.ndarray:
+        passage, question = (np.asarray(ids, np.int32) for ids in (window.tokens, window.head[0, 1:-1]))
+        found = self.run({"passage": passage, "question": question}, threads)
         logits = np.full((2, len(window)), MASKED, np.float32)
         logits[:, 0], logits[:, window.position : -1] = found[:, 0], found[:, 1:]
         return logits
@@ -122,3 +119,14 @@ def _take(waiting: deque[Callable[[], None]]) -> Callable[[], None] | None:
 def _pool(_process: int) -> ThreadPoolExecutor:
     """One for each process, since a forked child has none of its parent's threads."""
     return ThreadPoolExecutor(max(usable_cores() - 1, 1), thread_name_prefix="hf_mpcn_onnx")
+
+
+def _abandon_sessions() -> None:
+    """A forked child may find an arena locked, and would wait for ever for a session's threads if it closed it."""
+    for session in _with_locks:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session._opened))
+        session._opened = {}
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_abandon_sessions)

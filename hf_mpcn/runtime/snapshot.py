@@ -42,8 +42,9 @@ class Snapshot:
         if not same or self._find_layout() != self._layout or list(map(xxh3_128_digest, self._memory)) != self.digests:
             raise ChangedModelError
 
-    def _find_layout(self) -> list[tuple[Any, ...]]:
-        return [(tensor.data_ptr(), tensor.dtype, tensor.shape, tensor.stride()) for tensor in self._tensors]
+    def _find_layout(self) -> list[Any]:
+        places = ((tensor.data_ptr(), tensor.dtype, tensor.shape, tensor.stride()) for tensor in self._tensors)
+        return [type(self.model).forward, *places]
 
 
 def obstacle(model: Any) -> str | None:

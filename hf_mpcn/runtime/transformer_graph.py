@@ -23,6 +23,7 @@ from torch import Tensor, nn
 from xxhash import xxh3_128_hexdigest
 
 from ..atomic import atomic_file
+from ..readers.cpu_threads import run_on_cores
 from ..readers.pipeline_windows import Window, WindowEncoder
 from .graph import LARGEST_FILE, ONNX_RUNTIME
 from .graph_layers import quantize
@@ -37,17 +38,19 @@ NARROWEST = 64  # a narrower layer, such as the one that gives the logits, gains
 
 
 class TransformerSession(Session):
-    def __init__(self, graph: bytes, table: np.ndarray, encoder: WindowEncoder, threads: int = 1) -> None:
-        super().__init__(graph, table, threads)
-        self.encoder = encoder
-        self.longest = int(self._session.get_modelmeta().custom_metadata_map["longest"])
+    large_operators = True
 
-    def read_window(self, window: Window) -> np.ndarray:
+    def __init__(self, graph: bytes, table: np.ndarray, encoder: WindowEncoder) -> None:
+        super().__init__(graph, table)
+        self.encoder = encoder
+        self.longest = int(self.open(1).get_modelmeta().custom_metadata_map["longest"])
+
+    def read_window(self, window: Window, threads: int = 1) -> np.ndarray:
         inputs = self.encoder.collate([window])
         del inputs["attention_mask"]
         try:
             if len(window) <= self.longest:
-                return self.run(inputs)
+                return self.run(inputs, threads)
             reason = f"it holds for {self.longest} at most"
         except MemoryError:
             raise
@@ -58,7 +61,7 @@ class TransformerSession(Session):
         )
 
 
-def open_transformer(snapshot: Snapshot, encoder: WindowEncoder, int8: bool, threads: int) -> Session:
+def open_transformer(snapshot: Snapshot, encoder: WindowEncoder, int8: bool) -> Session:
     """A session for the snapshot's model, whose weights it adds to the snapshot."""
     model = snapshot.model
     with _refusing(model):
@@ -71,14 +74,14 @@ def open_transformer(snapshot: Snapshot, encoder: WindowEncoder, int8: bool, thr
     name = f"{xxh3_128_hexdigest(key.encode())}.onnx"
     with _export_lock(os.getpid()):
         with suppress(Exception):  # it is not in the cache, or is damaged
-            return TransformerSession(_fetch(name), vectors, encoder, threads)
+            return TransformerSession(_fetch(name), vectors, encoder)
         logger.warning("Exporting %s for ONNX Runtime. Later runs reuse the graph.", type(model).__name__)
         with _refusing(model):
             graph = export_transformer(model, encoder)
         serialized = (quantize_products(graph) if int8 else graph).SerializeToString()
         with suppress(OSError):  # a read-only cache only costs the next process an export
             _store(name, serialized)
-    return TransformerSession(serialized, vectors, encoder, threads)
+    return TransformerSession(serialized, vectors, encoder)
 
 
 class _OneWindow(nn.Module):
@@ -112,6 +115,10 @@ def export_transformer(model: Any, encoder: WindowEncoder) -> onnx.ModelProto:
     ]
     rows = [encoder.collate([window]) for window in windows]
     inputs = [{name: torch.from_numpy(row[name]) for name in row if name != "attention_mask"} for row in rows]
+
+    def on_torch(row: dict[str, Tensor]) -> np.ndarray:
+        return _OneWindow(model).eval()(table, **row).numpy()
+
     with _quietly(), torch.inference_mode(False), torch.no_grad():
         program: Any = torch.onnx.export(
             _OneWindow(model).eval(),
@@ -121,7 +128,7 @@ def export_transformer(model: Any, encoder: WindowEncoder) -> onnx.ModelProto:
             dynamic_shapes=({}, *[{1: torch.export.Dim.DYNAMIC}] * len(inputs[0])),
             verbose=False,
         )
-        expected = [_OneWindow(model).eval()(table, **row).numpy() for row in inputs]
+        expected = run_on_cores(on_torch, inputs)
     graph = program.model_proto
     longest = min([sys.maxsize, *(limits.upper for limits in program.exported_program.range_constraints.values())])
     helper.set_model_props(graph, {"longest": str(longest)})
@@ -133,7 +140,7 @@ def export_transformer(model: Any, encoder: WindowEncoder) -> onnx.ModelProto:
 
 
 def quantize_products(model: onnx.ModelProto) -> onnx.ModelProto:
-    """In place: each product with a wide matrix of weights becomes int8."""
+    """Each product with a wide matrix of weights becomes int8. `model` is of no use afterwards."""
     graph = model.graph
     weights = {tensor.name: tensor for tensor in graph.initializer}
     for node in graph.node:

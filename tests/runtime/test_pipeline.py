@@ -101,6 +101,19 @@ def test_the_graph_returns_when_a_hook_is_removed(reader):
     assert (pipeline.backend, calls) == ("onnx", [1])
 
 
+def test_a_patched_class_is_obeyed(reader, monkeypatch):
+    pipeline, forward = QuestionAnsweringPipeline(*reader), type(reader[0]).forward
+    before = pipeline(PAIRS[:1])
+    monkeypatch.setattr(type(reader[0]), "forward", lambda model, **inputs: doubled(forward(model, **inputs)))
+    assert before != pipeline(PAIRS[:1]) == on_torch(pipeline, PAIRS[:1])
+
+
+def test_damaged_weights_are_refused(reader):
+    reader[0].encoder.weight_hh_l0.data[0, 0] = torch.nan
+    with pytest.raises(ValueError, match=r"encoder\.weight_hh_l0 has NaN"):
+        QuestionAnsweringPipeline(*reader, backend="onnx-int8")
+
+
 def test_many_questions_get_torchs_answers(reader):
     pipeline = QuestionAnsweringPipeline(*reader)
     assert pipeline(PAIRS * 3) == on_torch(pipeline, PAIRS * 3)

@@ -22,7 +22,9 @@ def tiny_bert(vocab_size):
 
 
 def logits(pipeline):
-    return np.concatenate(pipeline.forward(pipeline.preprocess(PAIRS))["logits"], 1)
+    """Of several windows, and of one alone, which has all the cores."""
+    calls = [pipeline.forward(pipeline.preprocess(pairs))["logits"] for pairs in (PAIRS, PAIRS[:1])]
+    return np.concatenate([*calls[0], *calls[1]], 1)
 
 
 @pytest.fixture(scope="module")
