@@ -14,6 +14,7 @@ from .load_json import json_values
 
 _NO_OFFSET = ("", "-1", "na", "n/a", "nan", "none", "null")
 _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # 3.5 and 1,200 are one word each
+_LONGEST_PRINT = 20_000
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 # Outside its strings, how numpy's print of a value differs from Python's: array(...), its dtype, and no commas
 _NUMPY_PRINT = re.compile(rf"({_QUOTED})(\s+(?=['\"]))?|(\}})(\s+(?=\{{))|\barray(?=\()|,\s*dtype=[^)]*", re.DOTALL)
@@ -94,6 +95,8 @@ def _unpacked(value: Any, context: str) -> Any:
     with suppress(ValueError):
         if len(parsed := json_values(value)) == 1 and _holds_answers(parsed[0][1]):
             return parsed[0][1]
+    if len(value) > _LONGEST_PRINT:
+        return value
     source = _NUMPY_PRINT.sub(lambda found: (found[1] or found[3] or "") + "," * bool(found[2] or found[4]), value)
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         if _holds_answers(literal := ast.literal_eval(source)):

@@ -7,6 +7,8 @@ from datetime import date, datetime, time
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Self
 
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
+
 # In a number format: quoted, escaped and currency text; a colour, a pad or a fill; the digits; one letter repeated
 _FORMAT_PARTS = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*\]|(?P<unseen>\[[^]]*\]|[_*].)'

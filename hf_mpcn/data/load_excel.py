@@ -13,7 +13,7 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import column_index_from_string
 
-from .cells import CellError, Formatted, is_blank
+from .cells import EXCEL_ROWS, CellError, Formatted, is_blank
 from .columns import HEADER_ROWS, Columns, Record, cells_under, listed
 from .files import StrPath, check_zip, open_seekable
 
@@ -99,12 +99,13 @@ def _find_header(book: Any, path: Path, name: str | None, columns: Columns) -> t
 def _rows(sheet: Any, path: Path) -> Iterator[Any]:
     sheet.reset_dimensions()  # some programs state a wrong size, which would cut the sheet short
     rows = sheet.iter_rows()
-    while True:
+    for _ in range(0, EXCEL_ROWS + 100, 100):
         with _explained(path):
             chunk = list(islice(rows, 100))
         if not chunk:
             return
         yield from chunk
+    raise ValueError(f"{path} has more than the {EXCEL_ROWS:,} rows of an Excel sheet. Save the table as CSV.")
 
 
 def _is_unsaved(result: Any) -> bool:
