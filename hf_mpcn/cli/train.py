@@ -23,7 +23,7 @@ def _show_all_flags(wanted: bool) -> None:
 
 def train(
     context: typer.Context,
-    data: Annotated[Path, Argument(metavar="DATA", help="Rows with a question, a context and an answer, or none.")],
+    data: Annotated[Path, Argument(metavar="DATA ...", help="Rows with a question, a context and an answer or none.")],
     output: Annotated[Path, Option(metavar="D", help="The folder for the trained model.")],
     model: Model = None,
     columns: Columns = None,
@@ -46,8 +46,8 @@ def train(
 
     given = {"model_name_or_path": model, "columns": columns, "encoding": encoding, "device": device}
     flags = [f"--{name}={value}" for name, value in given.items() if value is not None]
-    try:
-        run, args = parse_arguments([*context.args, *flags, f"--train_file={data}", f"--output_dir={output}"], True)
+    try:  # any more files come first among the other words
+        run, args = parse_arguments(["--train_file", str(data), *context.args, *flags, f"--output_dir={output}"], True)
         scores, comparison = train_and_score(run, args, quiet=True)
     except (ValueError, OSError, FloatingPointError, MemoryError) as error:
         message = format_error(error).removeprefix("error: ")

@@ -68,7 +68,7 @@ def train_and_score(run: RunArguments, args: TrainingArguments, quiet: bool = Fa
             output.finish_scoring(scores, validation.predictions)
             return Outcome(scores)
 
-        data = training_set(run, args, splits.train, features)
+        data = training_set(run, args, splits, features)
         fit_answers(model.config, splits.train, data.longest_answer, run)
         record = describe_run(run, args, splits) | {"identity": identity(run, args, model, splits, data.teacher)}
         args.output_dir, checkpoint = output.start(record)

@@ -5,18 +5,18 @@ import random
 from typing import Any
 
 import torch
+from torch.utils.data import ConcatDataset
 from transformers import TrainerCallback, TrainerState, TrainingArguments
 
-from ..internals import length_sampler
 from .features import Feature
 
 WHOLE = -1
 
 
 class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
-    """The Trainer's `train_dataset`, and one of its callbacks. Each epoch in the first `share` draws new crops."""
+    """A part of the Trainer's `train_dataset`, and a callback. Each epoch in the first `share` draws new crops."""
 
-    def __init__(self, features: list[Feature], share: float, length: int, seed: int) -> None:
+    def __init__(self, features: ConcatDataset[Feature], share: float, length: int, seed: int) -> None:
         self.features, self.share, self.length, self.seed = features, share, length, seed
         self.epoch = torch.tensor(WHOLE).share_memory_()  # so that loader processes see it change
 
@@ -24,10 +24,6 @@ class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
         epoch = int(state.epoch or 0)
         # Rounded down, so that any share below 1 ends on whole passages, and a run of one epoch has no others.
         self.epoch.fill_(epoch if epoch + 1 <= self.share * state.num_train_epochs else WHOLE)
-        if self.share and (sampler := length_sampler(given["train_dataloader"])):
-            # Among equal crops this groups by the question's length, which would otherwise be half padding.
-            dataset = given["train_dataloader"].dataset
-            sampler.lengths = [len(dataset[index]["input_ids"]) for index in range(len(dataset))]
 
     def __len__(self) -> int:
         return len(self.features)

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from transformers import TrainingArguments
@@ -16,22 +17,43 @@ MOST_HELD_OUT = 5000  # more would measure little better
 
 
 class Splits(NamedTuple):
-    train: list[Row]
+    train_by_file: list[list[Row]]
     held_out: list[Row]
     validation: list[Row]
 
+    @property
+    def train(self) -> list[Row]:
+        return [row for rows in self.train_by_file for row in rows]
+
+    def counts(self) -> dict[str, int]:
+        return {name: len(getattr(self, name)) for name in ("train", "held_out", "validation")}
+
 
 def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
-    """Without validation rows of its own, a run is scored on its held-out rows."""
-    rows = _rows(run, run.train_file, "train") if args.do_train else []
-    is_capped = "held_out_share" not in run.typed and run.held_out_share * len(rows) > MOST_HELD_OUT
-    train, held_out = hold_out(rows, MOST_HELD_OUT / len(rows) if is_capped else run.held_out_share)
+    """Rows are held out of each file. Without validation rows of its own, a run is scored on those."""
+    files: Sequence[str | None] = (run.train_file or [None]) if args.do_train else []
+    parts, held_out = [], []
+    for number, file in enumerate(files, 1):
+        rows = _rows(run, file, "train")
+        if len(files) > 1:  # files share ids, such as row-1
+            rows = [row._replace(id=f"{number}:{row.id}") for row in rows]
+        is_capped = "held_out_share" not in run.typed and run.held_out_share * len(rows) > MOST_HELD_OUT
+        train, held = hold_out(rows, MOST_HELD_OUT / len(rows) if is_capped else run.held_out_share)
+        parts.append(train)
+        held_out += held
+    if len(parts) > 1:  # a passage that one file holds out must not be trained on through another
+        passages = {row.context for row in held_out}
+        parts = [[row for row in rows if row.context not in passages] for rows in parts]
+        if not all(parts):
+            file = files[parts.index([])]
+            raise ValueError(f"Each passage of {file} is held out of another file. Lower --held_out_share.")
     held_out = even_sample(held_out, run.max_eval_samples)
     validation = _rows(run, run.validation_file, "validation")[: run.max_eval_samples] if args.do_eval else []
     if not (args.do_train or validation):
         raise ValueError("--do_eval alone needs --validation_file, or a --dataset_name with a validation split.")
-    splits = Splits(train[: run.max_train_samples], held_out, validation or (held_out if args.do_eval else []))
-    logger.info("Rows: %d to train on, %d held out, %d to score.", *map(len, splits))
+    parts = [rows[: run.max_train_samples] for rows in parts]
+    splits = Splits(parts, held_out, validation or (held_out if args.do_eval else []))
+    logger.info("Rows: %d to train on, %d held out, %d to score.", *splits.counts().values())
     return splits
 
 

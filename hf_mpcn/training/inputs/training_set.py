@@ -13,11 +13,14 @@ from ...readers.pipeline_spans import SpanOptions
 from ...readers.pipeline_windows import BLANK_LINE
 from ..distillation.teacher import Teacher
 from ..fine_tuning.rehearsal import Rehearsal
+from ..loop.callbacks import MeasureLengths
 from ..settings.arguments import RunArguments
 from ..settings.flag_rules import require
 from .augmentation import augment
 from .cropping import CroppedFeatures
 from .features import Feature, Features
+from .splits import Splits
+from .weighting import WeightedFeatures
 
 logger = logging.getLogger(__name__)
 
@@ -29,22 +32,29 @@ class TrainingSet(NamedTuple):
     longest_answer: int  # in tokens
 
 
-def training_set(run: RunArguments, args: TrainingArguments, rows: list[Row], features: Features) -> TrainingSet:
+def training_set(run: RunArguments, args: TrainingArguments, splits: Splits, features: Features) -> TrainingSet:
     teacher = Teacher(run.teacher, args.device) if run.teacher else None
-    soft_labels = teacher.label_together(rows, args) if teacher else {}
-    augmented = augment(rows, run.joined_share, run.mismatched_share, args.seed, run.hard_mismatches)
     caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
-    labelled = features.for_training(augmented, *caps, soft_labels, run.max_empty_windows)
-    longest = max(feature["end_positions"] - feature["start_positions"] + 1 for feature in labelled)
+    files = []
+    for rows in splits.train_by_file:
+        soft_labels = teacher.label_together(rows, args) if teacher else {}
+        augmented = augment(rows, run.joined_share, run.mismatched_share, args.seed, run.hard_mismatches)
+        files.append(features.for_training(augmented, *caps, soft_labels, run.max_empty_windows))
+    longest = max(feature["end_positions"] - feature["start_positions"] + 1 for file in files for feature in file)
 
-    labelled *= math.ceil(run.min_epoch_rows / len(labelled))
-    cropped = CroppedFeatures(labelled, run.cropped_share, run.crop_len, args.seed)
-    rehearsal = Rehearsal(rows, features, math.ceil(run.rehearsal_share * len(labelled)), args.seed)
+    weights = list(zip(files, run.train_weights or [1] * len(files), strict=True))
+    repeats = math.ceil(run.min_epoch_rows / max(1, sum(len(file) * weight for file, weight in weights)))
+    weighted = [WeightedFeatures(file, weight * repeats, args.seed) for file, weight in weights]
+    cropped = CroppedFeatures(ConcatDataset(weighted), run.cropped_share, run.crop_len, args.seed)
+    rehearsal = Rehearsal(splits.train, features, math.ceil(run.rehearsal_share * len(cropped)), args.seed)
+    callbacks: list[TrainerCallback] = [*weighted, cropped, rehearsal]
+    if run.cropped_share or any(file.varies for file in weighted):
+        callbacks.append(MeasureLengths())
     dataset = ConcatDataset[Feature]([cropped, rehearsal])
     steps = math.ceil(len(dataset) / (args.train_batch_size * args.world_size * args.gradient_accumulation_steps))
     epochs = math.ceil(args.max_steps / steps if args.max_steps > 0 else args.num_train_epochs)
     require(run.cropped_share * epochs >= 1, run.typed, "cropped_share crop_len", "a share of one whole epoch or more")
-    return TrainingSet(dataset, [rehearsal, cropped], teacher.digest if teacher else None, longest)
+    return TrainingSet(dataset, callbacks, teacher.digest if teacher else None, longest)
 
 
 def fit_answers(config: Any, rows: list[Row], longest: int, run: RunArguments) -> None:

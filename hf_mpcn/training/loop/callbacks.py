@@ -65,6 +65,15 @@ class SeedBatchOrder(TrainerCallback):
             sampler.generator = torch.Generator().manual_seed(1000 * seed + int(state.epoch or 0))
 
 
+class MeasureLengths(TrainerCallback):
+    """Groups batches by this epoch's lengths. Among equal crops that is by the question's, which spares its padding."""
+
+    def on_epoch_begin(self, *_: Any, **given: Any) -> None:
+        if sampler := length_sampler(given["train_dataloader"]):
+            dataset = given["train_dataloader"].dataset
+            sampler.lengths = [len(dataset[index]["input_ids"]) for index in range(len(dataset))]
+
+
 class StopOnNaN(TrainerCallback):
     """A NaN loss spoils the weights for good, so it is enough to look before anything is logged or saved."""
 

@@ -17,7 +17,7 @@ from ..inputs.splits import Splits
 from ..settings.arguments import RunArguments
 
 _PRIVATE_FLAGS = ("hub_", "push_", "output_", "overwrite_", "resume_")
-_FILE_FLAGS = ("recipe", "glove", "train_file", "validation_file")
+_FILE_FLAGS = ("recipe", "glove", "validation_file")
 _HUB_FLAGS = ("model_name_or_path", "teacher", "dataset_name")  # a Hub id or a folder
 
 
@@ -30,11 +30,12 @@ def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> 
         "base_is_bundled": bool(base) and Path(base or "").resolve() == Path(BUNDLED_READER).resolve(),
         "teacher": _hub_or_file_name(run.teacher),
         "vectors": None if base else _file_name(run.glove),
-        "train_data": _file_name(run.train_file) or _hub_or_file_name(run.dataset_name),
+        "train_data": ", ".join(str(_file_name(file)) for file in run.train_file or [])
+        or _hub_or_file_name(run.dataset_name),
         "max_words": run.max_words,
         **describe_validation(run),
         **({"validation_data": None} if splits.validation is splits.held_out else {}),
-        "rows": {name: len(rows) for name, rows in splits._asdict().items()},
+        "rows": splits.counts(),
         "hardware": torch.cuda.get_device_name() if args.device.type == "cuda" else processor_name(args.device.type),
         "processes": args.world_size,
         "threads": torch.get_num_threads(),
@@ -69,7 +70,9 @@ def _public_flags(typed: dict[str, Any]) -> list[str]:
     """Files go by their names. Any other flag that might hold a path is left out."""
     words = []
     for name, value in typed.items():
-        if name in _FILE_FLAGS + _HUB_FLAGS:
+        if name == "train_file":
+            value = list(map(_file_name, value))
+        elif name in _FILE_FLAGS + _HUB_FLAGS:
             value = _file_name(value) if name in _FILE_FLAGS else _hub_or_file_name(value)
         elif name.startswith(_PRIVATE_FLAGS) or re.search(r"[/\\]", str(value)):
             continue

@@ -21,7 +21,7 @@ _FIXED_FLAGS = (
     *("per_device_train_batch_size", "gradient_accumulation_steps", "joined_share", "mismatched_share"),
     *("max_train_passage_len", "max_train_question_len", "cut_long_questions", "cropped_share", "crop_len"),
     *("teacher_weight", "teacher_temperature", "max_empty_pieces", "hard_mismatches", "optim_args"),
-    *("rehearsal_share", "min_epoch_rows"),
+    *("rehearsal_share", "min_epoch_rows", "train_weights"),
 )
 
 

@@ -50,13 +50,14 @@ class RunArguments:
 
     dataset_name: str | None = _flag(None, "A data set on the Hub. Default: SQuAD, unless files are given.")
     dataset_config_name: str | None = _flag(None, "That data set's configuration.")
-    train_file: str | None = _flag(None, "Rows to train on.")
+    train_file: list[str] | None = field(default=None, metadata={"help": "The files of rows to train on."})
+    train_weights: list[float] | None = field(default=None, metadata={"help": "How often an epoch takes each file."})
     validation_file: str | None = _flag(None, "Rows to score once, after training.")
     columns: str | None = _flag(None, "Your columns' names, as in context=Body,answer=Label.")
     encoding: str | None = _flag(None, "The encoding of text files, such as cp1252. Default: UTF-8.")
     version_2_with_negative: bool = _flag(False, "Let the model abstain in scoring, and default to SQuAD 2.0.")
     held_out_share: float = _flag(0.05, "The share of training rows, in whole articles, that chooses the checkpoint.")
-    max_train_samples: int | None = _flag(None, "Train on this many of the rows that are not held out.")
+    max_train_samples: int | None = _flag(None, "Train on this many of each file's rows that are not held out.")
     max_eval_samples: int | None = _flag(None, "Score this many held-out rows, and this many validation rows.")
     max_train_passage_len: int | None = _flag(None, "Drop training rows whose passage has more tokens.")
     max_train_question_len: int | None = _flag(None, "Drop training rows whose question has more tokens.")
@@ -98,6 +99,13 @@ class RunArguments:
                 raise ValueError(f"--{name} is {value}, but must be from 0 to {most}.")
         if not -100 <= self.no_answer_shift <= 100:
             raise ValueError(f"--no_answer_shift is {self.no_answer_shift}, but must be from -100 to 100.")
+        if isinstance(self.train_file, str):  # from a recipe
+            self.train_file = [self.train_file]
+        weights, files = self.train_weights, len(self.train_file or [self.dataset_name])
+        if weights is not None and not (isinstance(weights, list) and len(weights) == files):
+            raise ValueError(f"--train_weights is {weights}, but must have one number for each file, {files} in all.")
+        if not all(isinstance(weight, int | float) and 0 < weight <= 1000 for weight in weights or []):
+            raise ValueError(f"--train_weights is {weights}, but each must be above 0, and 1,000 at most.")
         if self.dataset_name and self.train_file:
             raise ValueError("Give --dataset_name or --train_file, not both.")
         if not (self.dataset_name or self.train_file):

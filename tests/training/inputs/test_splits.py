@@ -22,4 +22,4 @@ def test_whole_articles_are_held_out_before_the_rest_is_cut(tmp_path):
     whole = load_splits(*parse_arguments(flags))
     assert len(whole.held_out) == 20 and not {row.title for row in whole.train} & {row.title for row in whole.held_out}
     cut = load_splits(*parse_arguments([*flags, "--max_train_samples=7", "--max_eval_samples=5"]))
-    assert [len(rows) for rows in cut] == [7, 5, 5] and set(cut.held_out) < set(whole.held_out)
+    assert list(cut.counts().values()) == [7, 5, 5] and set(cut.held_out) < set(whole.held_out)

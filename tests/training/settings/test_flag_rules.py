@@ -22,6 +22,7 @@ EXAMPLES = {
     "max_words": "20",
     "word_pieces": "true --glove OTHER_VECTORS",
     "train_file": "OTHER_ROWS",
+    "train_weights": "0.5",
     "validation_file": "OTHER_ROWS",
     "columns": "question=title",
     "encoding": "cp1252",
