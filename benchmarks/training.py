@@ -6,7 +6,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hf_mpcn.training import read_recipe
 
@@ -74,7 +74,7 @@ def _launch(setting: Setting, recipe: str, steps: int, processes: int = 1) -> La
     flags += ["--per_device_train_batch_size", BATCH_SIZE // processes, "--max_eval_samples", setting.size(1000, 8)]
     if setting.quick:
         flags += ["--max_words", setting.max_words, "--max_train_samples", 128, "--num_threads", 1]
-    environment = {"NUMBA_CACHE_DIR": str(setting.scratch / "kernels")}
+    environment: dict[str, Any] = {"NUMBA_CACHE_DIR": str(setting.scratch / "kernels")}
     launched = time.time()
     cost, _ = run_python(*launcher, "--module", "benchmarks.training_probe", folder, *flags, **environment)
     reports = [json.loads((folder / f"probe-{rank}.json").read_text()) for rank in range(processes)]

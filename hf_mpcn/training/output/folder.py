@@ -84,7 +84,7 @@ class OutputFolder:
             if folder == self.path and not (self.path / TRAIN_RESULTS).exists():
                 self._write({RECORD: record})
         self._wait()
-        return str(folder), checkpoint and str(checkpoint)
+        return str(folder), str(checkpoint) if checkpoint else None
 
     def finish_training(
         self, trained: Trained, record: dict[str, Any], scores: dict[str, float], predictions: dict[str, str]

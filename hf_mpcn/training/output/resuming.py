@@ -50,7 +50,7 @@ def identity(
         fields = [getattr(config, name) for name in config.field_types() if name != "answers_span_paragraphs"]
         start = model.encoder.weight_hh_l0.tolist() if run.model_name_or_path else None
     else:
-        fields, start = run.config_overrides, [weight.flatten()[:8].tolist() for weight in model.parameters()]
+        fields, start = [run.config_overrides], [weight.flatten()[:8].tolist() for weight in model.parameters()]
     return {
         "reader": digest([config.model_type, fields, start]),
         "training data": digest([(row.question, row.answers, len(row.context)) for row in splits.train]),

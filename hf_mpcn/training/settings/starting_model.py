@@ -61,7 +61,7 @@ def shift_no_answer(model: ReaderForQuestionAnswering, shift: float) -> None:
 def recipe_config(name_or_file: str, **overrides: Any) -> ReaderConfig:
     recipe = read_recipe(name_or_file)
     name = recipe.model_type or "mpcn"
-    kind = CONFIG_MAPPING[name] if name in CONFIG_MAPPING else object  # noqa: SIM401
+    kind: type = CONFIG_MAPPING[name] if name in CONFIG_MAPPING else object  # noqa: SIM401
     if not issubclass(kind, ReaderConfig):
         raise ValueError(f"Recipe {name_or_file}: `model_type` is {recipe.model_type}, not a reader such as mpcn.")
     if filled := [name for name in _FROM_VECTORS if name in recipe.config | overrides]:
