@@ -48,10 +48,8 @@ class Layers:
         if self.int8:
             inward, inward_scales = quantize(inward.mT)
             recurrent, recurrent_scales = quantize(recurrent.mT, (-2, -1))  # a scale for each gate slows every step
-            scales = [
-                part for each in (inward_scales, recurrent_scales) for part in (each, np.zeros_like(each, np.int8))
-            ]
-            unused = [None] * 4
+            zeros = np.zeros_like(inward_scales, np.int8)  # ONNX Runtime 1.23 reads this many zero points for both
+            scales, unused = (inward_scales, zeros, recurrent_scales, zeros), [None] * 4
             states = inputs.DynamicQuantizeLSTM(
                 inward, recurrent, bias, *unused, *scales, domain=ONNX_RUNTIME, **options
             )
