@@ -5,39 +5,18 @@ python -m benchmarks.pipeline_accuracy dev-v1.1.json dev-v2.0.json --old transfo
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from hf_mpcn import QuestionAnsweringPipeline
 from hf_mpcn.data.rows import Row, read_rows
-from hf_mpcn.readers.pipeline_spans import Prediction
 
+from .old_pipeline import old_pipeline
 from .reader_accuracy import among_ten, articles_of, figures
 
 DISTILBERT = "distilbert/distilbert-base-cased-distilled-squad"
 TINYROBERTA = "deepset/tinyroberta-squad2"
-
-OLD_PIPELINE = """
-import json, sys
-sys.modules["kernels"] = None  # optional, and its newer releases break the import of 5.2.0
-import transformers
-assert transformers.__version__ == "5.2.0", f"--old holds transformers {transformers.__version__}, not 5.2.0"
-model, call = json.load(sys.stdin)
-print(json.dumps(transformers.pipeline("question-answering", model=model)(**call)))
-"""
-
-
-def old_answers(old: Path, model: str, call: dict[str, object]) -> list[Prediction]:
-    python, paths = (sys.executable, {"PYTHONPATH": str(old)}) if old.is_dir() else (str(old), {})
-    job = json.dumps([model, call])
-    command = [python, "-c", OLD_PIPELINE]
-    done = subprocess.run(command, input=job, env=os.environ | paths, stdout=subprocess.PIPE, text=True, check=True)
-    return json.loads(done.stdout.splitlines()[-1])
 
 
 def compare(name: str, model: str, rows: list[Row], old: Path) -> None:
@@ -48,7 +27,8 @@ def compare(name: str, model: str, rows: list[Row], old: Path) -> None:
     }
     reader = AutoModelForQuestionAnswering.from_pretrained(model)
     ours = QuestionAnsweringPipeline(reader, AutoTokenizer.from_pretrained(model))(**call)
-    theirs = old_answers(old, model, call)
+    with old_pipeline(old, model) as ask:
+        theirs, _ = ask(**call)
     pairs = list(zip(ours, theirs, strict=True))
     same = [(a["score"], b["score"]) for a, b in pairs if (a["start"], a["end"]) == (b["start"], b["end"])]
     close = sum(abs(a - b) < 1e-4 for a, b in same)
