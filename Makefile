@@ -1,7 +1,7 @@
 # Every target sets up .venv by itself.
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
-EXTRAS ?= dev,documents,onnx,report
+EXTRAS ?= dev,report
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
 
