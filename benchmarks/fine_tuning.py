@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", nargs="+", default=["tweetqa", "nq-qed", "tydiqa", "forms"])
     parser.add_argument("--sizes", nargs="+", type=int, default=[100, 300, 1000])
-    parser.add_argument("--questions", type=int, default=1000, help="the most of each file to score")
+    parser.add_argument("--questions", type=int, default=1500, help="the most of each file to score")
     parser.add_argument("--model")
     parser.add_argument("--tuning", action="store_true")
     options, flags = parser.parse_known_args()
@@ -97,7 +97,7 @@ def _train(folder: Path, rows: list[Row], flags: list[str]) -> tuple[str, str]:
 
 def _scores(model: str | None, rows: list[Row], abstain: bool = False) -> dict[str, float]:
     inputs = [{"question": row.question, "context": row.context} for row in rows]
-    answers = load_pipeline(model, backend="torch")(inputs, handle_impossible_answer=abstain)
+    answers = load_pipeline(model, backend="onnx")(inputs, handle_impossible_answer=abstain)
     return score_rows(rows, [answer["answer"] for answer in answers])
 
 

@@ -14,7 +14,7 @@ from .fine_tuning.blending import Comparison, brief, choose_blend
 from .fine_tuning.rehearsal import rehearse
 from .inputs.features import Features
 from .inputs.splits import load_splits
-from .inputs.training_set import TrainingSet, fit_answers, training_set
+from .inputs.training_set import TrainingSet, batch_size, fit_answers, training_set
 from .internals import wrapped_forward
 from .loop.callbacks import SaveEachEvaluation, SeedBatchOrder, StopOnNaN, plan_evaluations, show_bar_alone
 from .loop.cores import leave_process_group, use_cores
@@ -68,6 +68,7 @@ def train_and_score(run: RunArguments, args: TrainingArguments, quiet: bool = Fa
             output.finish_scoring(scores, validation.predictions)
             return Outcome(scores)
 
+        args.per_device_train_batch_size = batch_size(run, args, len(splits.train))
         data = training_set(run, args, splits, features)
         fit_answers(model.config, splits.train, data.longest_answer, run)
         record = describe_run(run, args, splits) | {"identity": identity(run, args, model, splits, data.teacher)}

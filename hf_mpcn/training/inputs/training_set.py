@@ -24,6 +24,8 @@ from .weighting import WeightedFeatures
 
 logger = logging.getLogger(__name__)
 
+ROWS_OF_SMALLEST_BATCH = 64
+
 
 class TrainingSet(NamedTuple):
     dataset: ConcatDataset[Feature]
@@ -55,6 +57,14 @@ def training_set(run: RunArguments, args: TrainingArguments, splits: Splits, fea
     epochs = math.ceil(args.max_steps / steps if args.max_steps > 0 else args.num_train_epochs)
     require(run.cropped_share * epochs >= 1, run.typed, "cropped_share crop_len", "a share of one whole epoch or more")
     return TrainingSet(dataset, callbacks, teacher.digest if teacher else None, longest)
+
+
+def batch_size(run: RunArguments, args: TrainingArguments, rows: int) -> int:
+    """Every step takes a model further from its base. So a larger table gets larger batches, and few more steps."""
+    size = args.per_device_train_batch_size
+    if not run.max_batch_size or "per_device_train_batch_size" in run.typed:
+        return size
+    return min(size * max(1, round(math.sqrt(rows / ROWS_OF_SMALLEST_BATCH))), run.max_batch_size)
 
 
 def fit_answers(config: Any, rows: list[Row], longest: int, run: RunArguments) -> None:

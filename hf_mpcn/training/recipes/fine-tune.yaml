@@ -4,6 +4,7 @@ arguments:
   min_epoch_rows: 64
   rehearsal_share: 1.0
   per_device_train_batch_size: 16
+  max_batch_size: 64
   learning_rate: 0.0005
   warmup_steps: 0.02
   max_grad_norm: 5

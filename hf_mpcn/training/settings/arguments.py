@@ -77,6 +77,7 @@ class RunArguments:
     rehearsal_share: float = _flag(0.0, "For each training row, this many on which the base model is the teacher.")
     max_blend: float = _flag(0.0, "Save a blend with the base model that has at most this share of trained weights.")
     fit_answers: bool = _flag(False, "Lift the config's limits, so that every training answer can be returned.")
+    max_batch_size: int | None = _flag(None, "Let the batch grow to this with the square root of the table's rows.")
     min_epoch_rows: int = _flag(1, "Repeat a small table within an epoch until it has this many rows.")
 
     epoch_decay: float = _flag(1.0, "Multiply a constant learning rate by this after each epoch.")

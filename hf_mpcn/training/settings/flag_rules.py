@@ -61,6 +61,7 @@ def check_flags(typed: Mapping[str, Any], values: Mapping[str, Any], ours: list[
             raise ValueError(f"--{name} does not apply here: answers are scored in one way, the pipeline's.")
     for names, need, is_met in NEEDS:
         require(is_met(SimpleNamespace(**values)), typed, names, need)
+    require("per_device_train_batch_size" not in typed, typed, "max_batch_size", "no --per_device_train_batch_size")
     in_training = " ".join(name for name in ours if name not in ACT_WITHOUT_TRAINING)
     require(values["do_train"], typed, in_training, "--do_train")
 

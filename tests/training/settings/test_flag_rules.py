@@ -46,6 +46,7 @@ EXAMPLES = {
     "rehearsal_share": "0.5",
     "max_blend": "0.1",
     "fit_answers": "true",
+    "max_batch_size": "4",
     "min_epoch_rows": "200",
     "epoch_decay": "0.1 --lr_scheduler_type constant --max_steps 2",
     "muon": "true",
