@@ -84,14 +84,6 @@ def race(contestants: Mapping[Key, Contestant], rounds: int, warm_up: bool = Tru
     }
 
 
-def at_least(value: float, target: float | None, unit: str = "") -> str:
-    return f"≥ {target:g}{unit}: {'met' if value >= target else 'missed'}" if target else ""
-
-
-def at_most(value: float, target: float | None, unit: str = "") -> str:
-    return f"≤ {target:g}{unit}: {'met' if value <= target else 'missed'}" if target else ""
-
-
 def print_table(title: str, note: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     lines = [f"| {' | '.join(map(_cell, row))} |" for row in (header, ["---"] * len(header), *rows)]
     print(f"## {title}\n\n{note}\n", *lines, "", sep="\n", flush=True)

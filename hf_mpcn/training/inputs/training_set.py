@@ -45,7 +45,7 @@ def training_set(run: RunArguments, args: TrainingArguments, splits: Splits, fea
     longest = max(feature["end_positions"] - feature["start_positions"] + 1 for file in files for feature in file)
 
     weights = list(zip(files, run.train_weights or [1] * len(files), strict=True))
-    repeats = math.ceil(run.min_epoch_rows / max(1, sum(len(file) * weight for file, weight in weights)))
+    repeats = math.ceil(run.min_epoch_rows / sum(map(len, files)))
     weighted = [WeightedFeatures(file, weight * repeats, args.seed) for file, weight in weights]
     cropped = CroppedFeatures(ConcatDataset(weighted), run.cropped_share, run.crop_len, args.seed)
     rehearsal = Rehearsal(splits.train, features, math.ceil(run.rehearsal_share * len(cropped)), args.seed)

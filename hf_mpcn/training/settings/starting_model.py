@@ -66,7 +66,8 @@ def recipe_config(name_or_file: str, **overrides: Any) -> ReaderConfig:
         raise ValueError(f"Recipe {name_or_file}: `model_type` is {recipe.model_type}, not a reader such as mpcn.")
     if filled := [name for name in _FROM_VECTORS if name in recipe.config | overrides]:
         raise ValueError(f"`{filled[0]}` cannot be set: it follows from --glove and --max_words.")
-    return kind().with_fields(**recipe.config | overrides)
+    # A copy would take the oldest format that holds it, and the format is a part of a run's identity.
+    return kind().with_fields(**{"format_version": kind.format_version} | recipe.config | overrides)
 
 
 def _transformer(run: RunArguments, source: str, overrides: dict[str, Any]) -> tuple[Any, Any]:
