@@ -61,7 +61,7 @@ def obstacle(model: Any) -> str | None:
         if tensor.device.type != "cpu":
             return f"it is on {tensor.device}, and ONNX Runtime is used on the CPU only"
         if tensor.is_floating_point() and tensor.dtype != torch.float32:
-            return f"it has {tensor.dtype} weights, where float32 is needed"
+            return f"it has {tensor.dtype} weights, and was not loaded with dtype='float32'"
     return None
 
 

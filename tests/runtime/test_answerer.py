@@ -51,6 +51,16 @@ def test_a_replaced_weights_file_is_read_anew_and_in_float32(copied):
     assert first(PAIRS) != second(PAIRS) == load_pipeline(str(copied))(PAIRS)
 
 
+def test_a_copy_that_transformers_saved_needs_no_torch_either(tmp_path):
+    pipeline = load_pipeline()
+    pipeline.model.span.weight.data *= 2
+    pipeline.config.max_answer_len = 2
+    pipeline.save_pretrained(tmp_path)
+    answerer = load_answerer(str(tmp_path))
+    assert isinstance(answerer, OnnxAnswerer)
+    assert answerer(PAIRS) == pipeline(PAIRS)
+
+
 @pytest.mark.parametrize("change", [{"format_version": 99}, {"max_answer_len": 0}, {"piece_overlap": 10**6}])
 def test_a_bad_config_gets_the_full_loaders_error(copied, change):
     config = json.loads((copied / "config.json").read_text())
