@@ -6,6 +6,7 @@ python -m benchmarks.assistant dev-v1.1.json --questions 100
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def main() -> None:
         qa(rows[0].question, rows[0].context)
     for row in rows:  # they take turns, so that a slow spell costs them all
         for name, qa in answerers.items():
-            found = {}  # type: ignore[var-annotated]
+            found: dict[str, Any] = {}
             cost = timed(lambda: found.update(qa(row.question, texts[article_of(row)])))  # noqa: B023
             results[name].append((*marks(found["answer"], row), cost.seconds))
     means = {name: np.mean(taken, axis=0) for name, taken in results.items()}

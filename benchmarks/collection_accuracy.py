@@ -70,17 +70,18 @@ def measure(qa: Any, rows: list[Row], every: int, untidy: bool) -> None:
         "Half of the articles left out: answers questions on the rest, %": half[present, 3].mean(),
         "and refuses the others, %": 1 - half[~present, 3].mean(),
     }
-    if untidy:
-        figures["F1 on whole articles under their titles"] = ask(qa, rows, Collection(as_texts(articles, True)))[
-            :, 2
-        ].mean()
-        for name, change in {"as typed": str, "with a typo": with_typo, "as keywords": as_keywords}.items():
-            figures[f"Answers from the right paragraph, question {name}, %"] = ask(qa, rows[::3], paragraphs, change)[
-                :, 4
-            ].mean()
     lines = [(name, f"{100 * value:.1f}") for name, value in figures.items()]
     print_table("A collection", f"{len(rows):,} questions; {paragraphs}.", ["Measure", "Result"], lines)
     print_calibration("Scores on the whole collection", whole)
+    if untidy:
+        tables = {
+            "As they are": whole[::5],
+            "With a typo": ask(qa, rows[::5], paragraphs, with_typo),
+            "As keywords": ask(qa, rows[::5], paragraphs, as_keywords),
+            "Of whole articles under their titles": ask(qa, rows[::5], Collection(as_texts(articles, True))),
+        }
+        shares = [(name, *(100 * table[:, [2, 4]].mean(axis=0))) for name, table in tables.items()]
+        print_table("Questions", f"{len(rows[::5])} of them.", ["", "F1", "From the right text, %"], shares)
 
 
 def main() -> None:

@@ -118,7 +118,7 @@ def gather(args: argparse.Namespace) -> list[Trial]:
         from hf_mpcn.training import hold_out
 
         sets.insert(0, (hold_out(read_rows(args.held_out), 0.05)[1], share))
-    trials = []
+    trials: list[Trial] = []
     for number, model in enumerate(args.model or [None]):
         with ExitStack() as stack:
             answerer = load_answerer(model, backend=args.backend)

@@ -45,7 +45,7 @@ def time_questions(rows: list[Row], questions: list[str], millions: int) -> None
     qa.rank(questions[0], million[:200])
     everything = timed(lambda: qa.rank(questions[1], million)).seconds
     for size in (1, millions):
-        texts, made = paragraphs(rows, size * MILLION), []  # type: ignore[var-annotated]
+        texts, made = paragraphs(rows, size * MILLION), []
         cost = timed(lambda: made.append(Collection(texts)))  # noqa: B023
         milliseconds = each(lambda question: qa.rank(question, made[0]), questions)  # noqa: B023
         lines.append((f"{size} million", cost.seconds, cost.megabytes, milliseconds, 1000 * everything / milliseconds))
@@ -67,7 +67,7 @@ def time_commands(rows: list[Row], question: str) -> None:
             "--file --index, unchanged": ["--file", folder, "--index", Path(scratch, "index")],
         }
         contestants = {name: lambda _, more=more: run_python(*command, *more)[0] for name, more in flags.items()}
-        samples = race(contestants, rounds=5)  # type: ignore[arg-type]
+        samples = race(contestants, rounds=5)
     lines = [(name, *sample) for name, sample in samples.items()]
     print_table("hf-mpcn answer", "1,000 files of a million words in all.", ["Flags", "s", "MB"], lines)
 

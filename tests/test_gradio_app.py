@@ -36,7 +36,7 @@ def test_uploaded_files_are_searched_and_abstaining_can_be_turned_off(tmp_path):
     assert "&lt;u&gt;scan.pdf has no text" in shown and str(tmp_path) not in shown
     on, off = (ask("Who won the chess tournament?", abstain=abstain)[0] for abstain in (True, False))
     assert on == "(no answer)" != off
-    with pytest.raises(gradio.Error, match=r"no text in &lt;u&gt;scan\.pdf"):
+    with pytest.raises(gradio.Error, match=r"&lt;u&gt;scan\.pdf has no text"):
         ask("Who?", files=files[2:])
 
 

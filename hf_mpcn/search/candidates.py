@@ -8,6 +8,7 @@ import numpy as np
 
 from ..readers.model_traits import can_abstain
 from ..readers.pipeline_spans import Prediction, SpanOptions, log_sum_exp, span_answers, stitch_windows
+from ..readers.pipeline_windows import Example
 from .index import terms_of
 from .query import Match, Question
 from .sentences import sentence_around
@@ -22,7 +23,14 @@ EVIDENCE = (
     "covered",
     "titled",
     "missing",
+    "missing_name",
+    "unknown_name",
     "phrases",
+)
+_HEADING = re.compile(
+    r"""^(?: (?P<question> (?:[\d.]+|Q:)? \ ? (?:Wh|How|Can|Do|Is|Are|Should) [^.\r\n]{5,160} \? ) (?=\s)
+           | (?P<number> \d+ (?:\.\d+)* \.? ) \  [A-Z][a-z] [^\r\n]* )""",
+    re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -52,6 +60,7 @@ def read_matches(
     for match, (text, places), example, logits in zip(matches, shown, examples, documents, strict=True):
         if not example.windows:
             continue
+        _mask_headings(example, logits, match.place.title)
         totals = log_sum_exp(logits[:, 1:])
         odds = totals[:, 0] - (logits[:, 0] if can_abstain(answerer.config) else 0)
         answerable = -float(np.logaddexp(0, -odds).sum()) if can_abstain(answerer.config) else 0.0
@@ -61,6 +70,16 @@ def read_matches(
             searched = (getattr(match, name) for name in EVIDENCE[4:])
             candidates.append(Candidate(match, spans, (odds.sum(), answerable, found[0]["score"], near, *searched)))
     return candidates
+
+
+def _mask_headings(example: Example, logits: np.ndarray, title: str) -> None:
+    """A section's number is no answer, nor is the question above an answer, however well it matches the one asked."""
+    for found in _HEADING.finditer(example.context):
+        if found["question"] or found[0].strip() in title:
+            start, end = found.span("question" if found["question"] else "number")
+            first, after = example.offsets[:, 1].searchsorted([start, end], "right")
+            if after < len(example.offsets):
+                logits[:, 1 + first : 1 + after] = -np.inf
 
 
 def _span(found: Prediction, best: Prediction, text: str, places: Sequence[int]) -> Span:

@@ -185,9 +185,8 @@ class Collection:
                 self.skipped.append(describe(document, file.path))
                 yield None, file.size
             elif isinstance(document, Exception):
-                reason = (
-                    str(document).removeprefix(file.path) if str(document).startswith(file.path) else f": {document}"
-                )
+                named = str(document).startswith(file.path)
+                reason = str(document).removeprefix(file.path) if named else f" cannot be read: {document!r}."
                 yield Source(file.stamp, 0, problem=reason), file.size
             else:
                 characters = _check_total(characters + len(document.text))
@@ -195,8 +194,10 @@ class Collection:
 
     def _report(self, paths: Sequence[StrPath], other_kinds: list[str]) -> None:
         if not self.files:
+            if len(paths) == len(self.skipped) == 1 and not Path(paths[0]).is_dir():
+                raise ValueError(self.skipped[0])
             reasons = " ".join(self.skipped[:3]) or "Give text, Markdown, HTML, PDF or Word files, or their folder."
-            raise ValueError(f"There is no text in {_some(list(map(os.fspath, paths))) or 'no files'}. {reasons}")
+            raise ValueError(f"There is no text in {_some(list(map(str, paths))) or 'no files'}. {reasons}")
         for problem in self.skipped:
             logger.warning("Skipped: %s", problem)
         if other_kinds:

@@ -70,18 +70,29 @@ def plain_text(content: bytes, name: str, encoding: str | None) -> str:
     return text
 
 
-def table_row(cells: Sequence[Sequence[Block]]) -> list[Block]:
-    """A row's cells as one paragraph, `first: second; third`, so that a value stays beside its label."""
-    filled = [[run for block in cell for run in [(" ", *block.runs[0][1:]), *block.runs]] for cell in cells if cell]
-    if len(filled) < 2 or sum(len(run[0]) for cell in filled for run in cell) > _SHORT_ROW:
+def column_names(cells: Sequence[Sequence[Block]]) -> list[str]:
+    """A table's first row as the names of its columns, if it can be that. Two columns are labels and their values."""
+    names = [" ".join("".join(run[0] for block in cell for run in block.runs).split()) for cell in cells]
+    plausible = all(len(name) <= 40 and not name.endswith(":") for name in names) and all(names[1:])
+    return names if len(names) > 2 and plausible else []
+
+
+def table_row(cells: Sequence[Sequence[Block]], names: Sequence[str] = ()) -> list[Block]:
+    """A row as one paragraph, so that a value stays beside its label: `name: cell; name: cell`, or `first: second`."""
+    labels = names if len(names) == len(cells) else [""] * len(cells)
+    filled = [(label, cell) for label, cell in zip(labels, cells, strict=True) if cell]
+    if len(filled) < 2 or sum(len(run[0]) for cell in cells for block in cell for run in block.runs) > _SHORT_ROW:
         return [block for cell in cells for block in cell]
-    runs = []
-    for number, cell in enumerate(filled):
-        while not cell[-1][0].strip():
-            cell.pop()
-        text, *place = cell.pop()
-        mark = "" if number == len(filled) - 1 or text.rstrip().endswith(":") else ";" if number else ":"
-        runs += [*cell, (text.rstrip() + mark, *place)]
+    runs: list[tuple[str, int, int]] = []
+    for number, (label, cell) in enumerate(filled):
+        if runs:
+            while not runs[-1][0].strip():
+                runs.pop()
+            text, line, page = runs.pop()
+            mark = "" if text.rstrip().endswith(":") else ":" if number == 1 and not filled[0][0] else ";"
+            runs.append((text.rstrip() + mark, line, page))
+        for block in cell:
+            runs += [(f" {label}: " if label and block is cell[0] else " ", *block.runs[0][1:]), *block.runs]
     return [Block(runs)]
 
 

@@ -47,7 +47,7 @@ class Listing:
         self._seen: set[object] = set()
         if without is not None and Path(without).exists():
             self._is_new(os.fspath(without), Path(without).stat())
-        for path in map(os.fspath, paths):
+        for path in map(str, map(Path, paths)):
             status = Path(path).stat()
             if stat.S_ISDIR(status.st_mode):
                 self._walk(path)
@@ -128,7 +128,9 @@ def load_files(files: Sequence[File], encoding: str | None) -> Iterator[tuple[Fi
     def load(file: File) -> Document | Exception:
         try:
             return load_document(file.path, encoding)
-        except (OSError, ValueError) as error:
+        except ImportError:  # no fault of the file's
+            raise
+        except Exception as error:  # a parser may fail on a damaged file with any type
             return error
 
     pdfs = deque(file for file in files if file.suffix == ".pdf")

@@ -3,10 +3,11 @@
 import codecs
 import re
 from contextlib import suppress
+from itertools import pairwise
 
 from lxml import etree
 
-from .documents import Block, Document, join_blocks, plain_text, table_row
+from .documents import Block, Document, column_names, join_blocks, plain_text, table_row
 
 _DECLARED = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _AS_BROWSERS_TAKE = {"ascii": "cp1252", "iso8859-1": "cp1252", "utf-16": "utf-8"}
@@ -31,7 +32,7 @@ def load(content: bytes, name: str, encoding: str | None) -> Document:
     if root is None:
         return Document("")
     if fatal := parser.error_log.filter_from_fatals():  # the parser stops there, and the rest would be lost
-        raise ValueError(f"{name}, line {fatal[0].line}: {fatal[0].message.strip()}")
+        raise ValueError(f"{name}, line {fatal[0].line}: cannot be parsed. {fatal[0].message.split(',')[0].strip()}.")
     page = _Page()
     walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
     for event, element in walk:
@@ -62,6 +63,7 @@ class _Page:
         self.blocks: list[Block] = []
         self._runs: list[tuple[str, int, int]] = []
         self._rows: list[list[int]] = []  # for each open table row, the block with which each of its cells starts
+        self._names: list[str] = []  # of the latest table's columns
         self._line, self._level, self._preformatted = 1, 0, 0
 
     def open(self, element: etree._Element) -> None:
@@ -72,6 +74,8 @@ class _Page:
             self._level = _HEADINGS.get(tag, self._level)
         if tag == "br":
             self._runs.append(("\n", self._line, 0))
+        elif tag == "table":
+            self._names = []
         elif tag == "tr":
             self._rows.append([])
         elif tag in ("td", "th") and self._rows:
@@ -88,8 +92,10 @@ class _Page:
             self._level *= tag not in _HEADINGS
             self._preformatted -= tag == "pre"
             if tag == "tr" and (starts := self._rows.pop()):
-                ends = [*starts[1:], len(self.blocks)]
-                self.blocks[starts[0] :] = table_row([self.blocks[a:b] for a, b in zip(starts, ends, strict=True)])
+                cells = [self.blocks[a:b] for a, b in pairwise([*starts, len(self.blocks)])]
+                is_header = len(element.findall("th")) >= max(len(cells) - 1, 2)
+                self.blocks[starts[0] :] = table_row(cells, () if is_header else self._names)
+                self._names = column_names(cells) if is_header else self._names
         self._add(element.tail)
 
     def end_block(self) -> None:

@@ -15,9 +15,11 @@ from . import pdf_worker
 from .documents import Block, Document, join_blocks
 
 _HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
-_BROKEN_WORD = re.compile(rf"\b(\w+){_HYPHEN}\s*(\w+)")
+_BROKEN_WORD = re.compile(rf"\b(\w+){_HYPHEN}\s*(\w+)(\S*)")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ENDS_SENTENCE = re.compile(r"""[.!?:]["'’”)\]]*$""")
+_NUMBERED = re.compile(r"\d+(?:\.\d+)*\.? [A-Z]")
+_CUT_SHORT = re.compile(r"\w-\n|https?:(?:\S*[./])?\n[a-z/]")  # a compound or an address that goes on in the next line
 _idle: list[subprocess.Popen[bytes]] = []
 
 
@@ -62,8 +64,8 @@ def _lines(page: str, compounds: set[str]) -> list[str]:
     """A word that was broken over two lines keeps its hyphen only if the document has it so elsewhere."""
 
     def mend(found: re.Match[str]) -> str:
-        hyphenated = f"{found[1]}-{found[2]}"
-        return hyphenated if hyphenated.lower() in compounds or not found[2][0].islower() else found[1] + found[2]
+        keeps_hyphen = f"{found[1]}-{found[2]}".lower() in compounds or not found[2][0].islower()
+        return f"{found[1]}{'-' * keeps_hyphen}{found[2]}{found[3]}\n"
 
     page = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), page)
     page = _BROKEN_WORD.sub(mend, page).replace(_HYPHEN, "-")
@@ -92,14 +94,16 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
 def _paragraphs(pages: list[list[str]]) -> Iterator[Block]:
     runs: list[tuple[str, int, int]] = []
-    ended = False
+    ended = full_stop = False
     for number, lines in enumerate(pages, 1):
-        width = max(sorted(map(len, lines))[len(lines) * 3 // 4], 40) if lines else 0
-        for line in lines:
-            if runs and ((ended and not line[0].islower()) or line[0] in "•▪◦–"):
+        for place, line in enumerate(lines):
+            may_open = ended or (full_stop and (place == 0 or _NUMBERED.match(line)))
+            if runs and ((may_open and not line[0].islower()) or line[0] in "•▪◦–"):
                 yield Block(runs)
                 runs = []
-            runs.append((line if re.search(r"\w-$", line[-2:]) else line + " ", 0, number))
-            ended = len(line) < (0.9 if _ENDS_SENTENCE.search(line) else 0.65) * width
-        ended = ended or bool(lines and _ENDS_SENTENCE.search(lines[-1]))
+            joined = runs and _CUT_SHORT.search(runs[-1][0][-200:] + "\n" + line[0])
+            runs.append((line if joined else " " + line, 0, number))
+            nearby = sorted(map(len, lines[max(place - 4, 0) : place + 5]))  # columns and abstracts differ in width
+            full_stop = bool(_ENDS_SENTENCE.search(line[-8:]))
+            ended = len(line) < (0.9 if full_stop else 0.65) * max(nearby[len(nearby) * 3 // 4], 40)
     yield Block(runs)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from ..data.files import read_limited
-from .documents import MAX_MARKUP_BYTES, Block, Document, join_blocks, table_row
+from .documents import MAX_MARKUP_BYTES, Block, Document, column_names, join_blocks, table_row
 
 _SYMBOLS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LEFT_OUT = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}tabs")  # the last two repeat a text box, and set tab stops
@@ -65,18 +65,20 @@ class _Walker:
         self.levels, self.line, self.page = levels, 0, int(has_pages)
 
     def blocks(self, parent: etree._Element) -> Iterator[Block]:
+        names = None  # of the columns, if `parent` is a table
         for element in parent.iterchildren(etree.Element):
             tag = etree.QName(element).localname
             if tag == "p":
                 yield from self._paragraph(element)
             elif tag == "tr":
                 first_page, cells, last_page = self.page, [], self.page
-                for cell in element.iterchildren(etree.Element):  # each cell records the row's page break
+                for cell in element.iterchildren("{*}tc", "{*}sdt"):  # each cell records the row's page break
                     self.page = first_page
                     cells.append(list(self.blocks(cell)))
                     last_page = max(last_page, self.page)
                 self.page = last_page
-                yield from table_row(cells)
+                yield from table_row(cells, names or ())
+                names = column_names(cells) if names is None else names
             else:
                 yield from self.blocks(element)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import pairwise
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from .index import Passage, PassageIndex, terms_of
 from .passages import Place
+from .sentences import SENTENCE_BREAK
 
 MOST_WORDS = 128  # from the end of a question, where people put what they ask
 MOST_TYPOS = 3
@@ -37,6 +39,8 @@ class Match(NamedTuple):
     covered: float  # the share that the passage or its title holds
     titled: float  # the share that only its title holds
     missing: float  # minus the weight of the rarest term that neither holds
+    missing_name: float  # the same, of the words with a capital or a digit
+    unknown_name: float  # -1 if no passage at all holds one of those
     phrases: float  # the share of the question's pairs of words that the passage has side by side too
 
 
@@ -45,7 +49,8 @@ class Question:
 
     def __init__(self, text: str, index: PassageIndex, is_word: Callable[[str], bool]) -> None:
         self.text = text
-        words = [word for word in _WORD.findall(text[-20 * MOST_WORDS :])[-MOST_WORDS:] if terms_of(word)]
+        text = unicodedata.normalize("NFKC", text[-20 * MOST_WORDS :].strip())
+        words = [word for word in _WORD.findall(text)[-MOST_WORDS:] if terms_of(word)]
         shouted = text.isupper()  # otherwise WHO and IT are names
         telling = [w for w in words if w.lower() not in STOP_WORDS or (len(w) > 1 and w.isupper() and not shouted)]
         self.typos: dict[str, str] = {}  # the word as it was typed, by the term that it was taken for
@@ -57,6 +62,9 @@ class Question:
                 if mended := _nearest_term(word.lower(), index):
                     term, self.typos[mended] = mended, word
             terms.append(term)
+        named = _names(text)
+        self._names = {term for word, term in zip(telling or words, terms, strict=True) if word in named}
+        self._unknown_name = not all(map(index.frequency, self._names))
         passages = index.size + PRIOR_PASSAGES
         self.weights = {term: math.log(passages / (index.frequency(term) + 0.5), 2 * passages) for term in terms}
         self._total = sum(self.weights.values()) or 1.0
@@ -81,6 +89,8 @@ class Question:
             covered=self.share(counts),
             titled=self.share(only_titled),
             missing=-max((weight for term, weight in self.weights.items() if term not in counts), default=0.0),
+            missing_name=-max((self.weights[term] for term in self._names if term not in counts), default=0.0),
+            unknown_name=-float(self._unknown_name),
             phrases=len(self._pairs.intersection(pairwise(terms))) / max(len(self._pairs), 1),
         )
 
@@ -95,6 +105,13 @@ class Question:
             if typo := typos.pop("".join(terms_of(word)), None):
                 text = re.sub(rf"\b{typo}\b", word, text)
         return text
+
+
+def _names(question: str) -> set[str]:
+    """The words with a capital or a digit in the last sentence, since a greeting has names of its own."""
+    words = _WORD.findall(SENTENCE_BREAK.split(question)[-1])[1:]
+    plain = {word for word in words if word.isalpha() and word.islower()}
+    return set(words) - plain if plain else set()
 
 
 def _nearest_term(word: str, index: PassageIndex) -> str | None:

@@ -84,6 +84,12 @@ def test_a_word_that_the_documents_lack_is_no_typo():
     assert right["score"] > typo["score"] > other["score"] + 0.1
 
 
+@pytest.mark.parametrize("heading", ["1.7 Who is Tom and who saw him?", "1.7 Keepers"])
+def test_a_heading_is_read_but_its_number_or_question_is_no_answer(heading):
+    qa = scripted({"1": 20, "7": 20, "Tom": 15, "Mia": 9})
+    assert qa.rank("Who?", Collection([f"{heading}\n\nIt was Mia."]))[0]["answer"] == "Mia"
+
+
 def test_a_title_tells_like_passages_apart():
     def manual(name, years):
         return f"{name}\n\n{' '.join(FILLER[:8])}\n\nWarranty\n\nThe warranty lasts {years} years. {TEXTS[3] * 3}"

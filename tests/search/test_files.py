@@ -86,6 +86,12 @@ def test_an_index_names_an_unreadable_file_each_time_but_tries_it_once(loaded):
     assert loaded.count("docs/old.doc") == 1
 
 
+def test_a_parser_that_crashes_costs_only_its_file(monkeypatch):
+    write({"docs/a.txt": TEXTS[0], "docs/b.html": "<p>x"})
+    monkeypatch.setattr("hf_mpcn.search.loader_html.load", lambda *_: [][0])
+    assert Collection.from_files("docs").skipped[0].startswith("docs/b.html cannot be read: IndexError")
+
+
 def test_long_work_shows_progress(capsys, monkeypatch):
     write({"docs/a.txt": TEXTS[0] * 1000})
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)

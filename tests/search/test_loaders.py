@@ -79,6 +79,15 @@ def test_word_has_headings_tables_and_accepted_changes(load):
     assert [place_of(word, turned)["page"] for word in ("Ada", "Next")] == [1, 2]
 
 
+def test_a_tables_cells_take_the_names_of_their_columns(load):
+    rows = [("Role", "Name", "Phone"), ("Keeper", "Ada", "555-0101"), ("Cook", "", "555-0199")]
+    page = "".join("<tr>" + "".join(f"<{'td' if n else 'th'}>{cell}" for cell in row) for n, row in enumerate(rows))
+    body = "".join("<w:tr>" + "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) + "</w:tr>" for row in rows)
+    for name, content in {"a.html": f"<table>{page}</table>", "a.docx": docx(f"<w:tbl>{body}</w:tbl>")}.items():
+        expected = ["Role: Keeper; Name: Ada; Phone: 555-0101", "Role: Cook; Phone: 555-0199"]
+        assert load(name, content).text.split("\n\n")[1:3] == expected
+
+
 def test_pdf_lines_become_paragraphs_without_their_margins(load):
     bodies = [
         [
@@ -96,6 +105,13 @@ def test_pdf_lines_become_paragraphs_without_their_margins(load):
     )
     assert document.text.count("Port guide") == 1
     assert [place_of(word, document)["page"] for word in ("twelve", "1871", "Ada")] == [1, 2, 3]
+
+
+def test_an_address_that_a_pdf_breaks_over_two_lines_is_whole(load):
+    document = load(
+        "a.pdf", pdf(["The timetable of the ferry can be found at https://www.", "ferry.example/times today."])
+    )
+    assert "https://www.ferry.example/times today" in document.text
 
 
 def test_a_pdf_that_ends_its_worker_costs_only_itself(load):
