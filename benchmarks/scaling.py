@@ -91,7 +91,8 @@ def _longer_question(row: Row) -> Row:
 
 def _documents(setting: Setting) -> None:
     words = " ".join(dict.fromkeys(row.context for row in setting.train)).split()
-    short, path, rows = setting.size(100_000, 500), setting.scratch / "document.txt", []
+    short, path = setting.size(100_000, 500), setting.scratch / "document.txt"
+    rows: list[tuple[str, float, int]] = []
     for count in (10 * short, short):
         path.write_text(" ".join(words[:count]), encoding="utf-8")
         cost, printed = run_python("-c", DOCUMENT, setting.train[0].question, path)

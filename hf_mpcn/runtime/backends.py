@@ -45,5 +45,5 @@ class AssistedAnswerer(QuestionAnswerer):
             self.assistant = Assistant(assistant_model)
 
     def preprocess(self, input_: Sequence[Pair], **windowing: Any) -> list[Example]:
-        encode = partial(super().preprocess, **windowing)
+        encode = partial(QuestionAnswerer.preprocess, self, **windowing)
         return encode(input_) if self.assistant is None else self.assistant.preprocess(input_, encode)

@@ -24,7 +24,7 @@ class _Choice(NamedTuple):
     obstacle: str | None = None  # why a graph was wanted in vain
 
 
-class QuestionAnsweringPipeline(AssistedAnswerer, question_answering.QuestionAnsweringPipeline):
+class QuestionAnsweringPipeline(AssistedAnswerer, question_answering.QuestionAnsweringPipeline):  # type: ignore[misc]
     """Finds the span of a context that answers a question.
 
     An answer is `{"score", "start", "end", "answer"}`, where `answer == context[start:end]` and `score` is a
@@ -116,10 +116,11 @@ class QuestionAnsweringPipeline(AssistedAnswerer, question_answering.QuestionAns
         return choice
 
     def _reader_graph(self) -> _Choice:
+        from .reader_graph import TABLE
         from .sessions import ReaderSession
 
         snapshot = Snapshot(self.model)
-        snapshot.add_weights(table=self.model.get_input_embeddings().weight)
+        snapshot.add_weights(table=self.model.get_parameter(TABLE))
         weights = {name: tensor.numpy() for name, tensor in self.model.state_dict().items()}
         backend = self._wanted or (INT8 if has_bundled_weights(weights) else ONNX)
         return _Choice(backend, snapshot, ReaderSession(self.model.config, weights, backend == INT8))

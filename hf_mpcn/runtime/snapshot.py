@@ -26,7 +26,7 @@ class Snapshot:
         self._settings = [(vars(owner), _copy(vars(owner))) for owner in (model.config, *model.modules())]
         self._tensors = [*model.parameters(), *model.buffers()]
         self._layout = self._find_layout()
-        self._memory: list[np.ndarray] = []
+        self._memory: list[Any] = []
         self.digests: list[bytes] = []
 
     def add_weights(self, table: Tensor) -> None:

@@ -31,11 +31,12 @@ def write_standalone(config: Any, weights: Mapping[str, np.ndarray], int8: bool,
         head = types.Equal(0).Cast(to=INT64).ReduceSum()  # [CLS] question [SEP]
         scores = _read_in_windows(reader, table, ids[head:-1], ids[1 : head - 1]).LogSoftmax().T
         blocks = _runs(types[head:-1] if options.within_paragraph else types[head:-1] * 0)
-        sums, first, last = _best_spans(*scores[1:].Split(axis=1, outputs=2), blocks, options)
+        start, end = scores[1:].Split(axis=1, outputs=2)
+        sums, first, last = _best_spans(start, end, blocks, options)
         return [places[head:][first], places[head:][last], sums.Exp(), scores[0].ReduceSum(keepdims=0).Exp()]
 
     results = graph.for_each(input_ids.length, answer, list(OUTPUTS.values()))
-    shapes = [["batch", options.candidates]] * 3 + [["batch"]]
+    shapes: list[Any] = [["batch", options.candidates]] * 3 + [["batch"]]
     model = graph.model(**dict(zip(OUTPUTS, zip(results, OUTPUTS.values(), shapes, strict=True), strict=True)))
     helper.set_model_props(model, {"piece_len": str(config.piece_len)})
     onnx.save(model, path)

@@ -18,23 +18,22 @@ import onnx
 import torch
 import transformers
 from huggingface_hub import cached_assets_path
-from onnx import helper, numpy_helper
+from onnx import helper
 from torch import Tensor, nn
 from xxhash import xxh3_128_hexdigest
 
 from ..atomic import atomic_file
 from ..readers.cpu_threads import run_on_cores
 from ..readers.pipeline_windows import Window, WindowEncoder
-from .graph import LARGEST_FILE, ONNX_RUNTIME
-from .graph_layers import quantize
+from .graph import LARGEST_FILE
 from .sessions import Session
 from .snapshot import Snapshot, outline
+from .transformer_int8 import quantize_products
 
 logger = logging.getLogger(__name__)
 
-RECIPE = 1  # part of the cache's keys: raise it whenever the same model would give another graph
+RECIPE = 2  # part of the cache's keys: raise it whenever the same model would give another graph
 KEPT_GRAPHS = 8  # in the cache; those that were used last
-NARROWEST = 64  # a narrower layer, such as the one that gives the logits, gains nothing from int8
 
 
 class TransformerSession(Session):
@@ -46,11 +45,9 @@ class TransformerSession(Session):
         self.longest = int(self.open(1).get_modelmeta().custom_metadata_map["longest"])
 
     def read_window(self, window: Window, threads: int = 1) -> np.ndarray:
-        inputs = self.encoder.collate([window])
-        del inputs["attention_mask"]
         try:
             if len(window) <= self.longest:
-                return self.run(inputs, threads)
+                return self.run(_inputs(self.encoder, window), threads)
             reason = f"it holds for {self.longest} at most"
         except MemoryError:
             raise
@@ -78,7 +75,10 @@ def open_transformer(snapshot: Snapshot, encoder: WindowEncoder, int8: bool) -> 
         logger.warning("Exporting %s for ONNX Runtime. Later runs reuse the graph.", type(model).__name__)
         with _refusing(model):
             graph = export_transformer(model, encoder)
-        serialized = (quantize_products(graph) if int8 else graph).SerializeToString()
+            if int8:
+                probe = _inputs(encoder, _probes(encoder, len(vectors))[-1])
+                graph = quantize_products(graph, probe | {"table": vectors})
+        serialized = graph.SerializeToString()
         with suppress(OSError):  # a read-only cache only costs the next process an export
             _store(name, serialized)
     return TransformerSession(serialized, vectors, encoder)
@@ -107,14 +107,8 @@ def export_transformer(model: Any, encoder: WindowEncoder) -> onnx.ModelProto:
     table = model.get_input_embeddings().weight.detach()
     if sum(tensor.nbytes for tensor in model.parameters()) - table.nbytes > LARGEST_FILE:
         raise ValueError("its weights exceed the 2 GB that an ONNX file holds")
-    room = (encoder.max_seq_len or 0) - sum(special.shape[1] for special in encoder.specials) - 2
-    ids = np.random.default_rng(0).integers(min(len(table), encoder.backend.get_vocab_size()), size=room + 2)
-    windows = [
-        encoder.windows(ids[:2].tolist(), ids[2 : 2 + size], encoder.max_seq_len, 0)[0]
-        for size in (min(room, 23), 1, room)
-    ]
-    rows = [encoder.collate([window]) for window in windows]
-    inputs = [{name: torch.from_numpy(row[name]) for name in row if name != "attention_mask"} for row in rows]
+    windows = _probes(encoder, len(table))
+    inputs = [{name: torch.from_numpy(ids) for name, ids in _inputs(encoder, window).items()} for window in windows]
 
     def on_torch(row: dict[str, Tensor]) -> np.ndarray:
         return _OneWindow(model).eval()(table, **row).numpy()
@@ -139,26 +133,16 @@ def export_transformer(model: Any, encoder: WindowEncoder) -> onnx.ModelProto:
     return graph
 
 
-def quantize_products(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Each product with a wide matrix of weights becomes int8. `model` is of no use afterwards."""
-    graph = model.graph
-    weights = {tensor.name: tensor for tensor in graph.initializer}
-    for node in graph.node:
-        matrix = weights.get(node.input[1]) if node.op_type == "MatMul" else None
-        if matrix and len(matrix.dims) == 2 and min(matrix.dims) >= NARROWEST:
-            names = [f"{matrix.name}.int8", f"{matrix.name}.scales"]
-            for name, array in zip(names, quantize(numpy_helper.to_array(matrix)), strict=True):
-                weights[name] = numpy_helper.from_array(array, name)
-            node.op_type, node.domain = "DynamicQuantizeMatMul", ONNX_RUNTIME
-            node.input[1:] = names
-    replaced = {name.removesuffix(".int8") for name in weights if name.endswith(".int8")}
-    replaced -= {name for node in graph.node for name in node.input}
-    kept = [tensor for name, tensor in weights.items() if name not in replaced]
-    small = helper.make_graph(graph.node, graph.name, graph.input, graph.output, kept)
-    opsets = [*model.opset_import, helper.make_opsetid(ONNX_RUNTIME, 1)]
-    result = helper.make_model(small, opset_imports=opsets, ir_version=model.ir_version, functions=model.functions)
-    result.metadata_props.extend(model.metadata_props)
-    return result
+def _probes(encoder: WindowEncoder, words: int) -> list[Window]:
+    """Windows of random tokens: a short one, the shortest and the longest."""
+    room = (encoder.max_seq_len or 0) - sum(special.shape[1] for special in encoder.specials) - 2
+    ids = np.random.default_rng(0).integers(min(words, encoder.backend.get_vocab_size()), size=room + 2)
+    sizes = (min(room, 23), 1, room)
+    return [encoder.windows(ids[:2].tolist(), ids[2 : 2 + size], encoder.max_seq_len, 0)[0] for size in sizes]
+
+
+def _inputs(encoder: WindowEncoder, window: Window) -> dict[str, np.ndarray]:
+    return {name: ids for name, ids in encoder.collate([window]).items() if name != "attention_mask"}
 
 
 def _fetch(name: str) -> bytes:

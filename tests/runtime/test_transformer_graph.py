@@ -9,7 +9,10 @@ import transformers
 
 import hf_mpcn
 from hf_mpcn.runtime import transformer_graph
+from hf_mpcn.runtime.graph import FLOAT, Graph
 from hf_mpcn.runtime.pipeline import QuestionAnsweringPipeline
+from hf_mpcn.runtime.sessions import Session
+from hf_mpcn.runtime.transformer_int8 import quantize_products
 from tests.helpers.samples import ROWS
 
 PAIRS = [(row["question"], row["context"]) for row in ROWS[::3]]
@@ -64,6 +67,16 @@ def test_float32_gives_torchs_logits_and_int8_comes_close(model, tokenizer, expo
     )
     np.testing.assert_allclose(exact, expected, atol=1e-5)
     assert 1e-5 < np.abs(rounded - expected).max() < 0.1 * expected.std()
+
+
+def test_one_huge_channel_does_not_drown_the_others():
+    rng = np.random.default_rng(0)
+    states, matrix = rng.standard_normal((2, 64, 64), np.float32)
+    states[:, 0], matrix[0] = 400, matrix[0] / 400
+    builder = Graph()
+    product = builder.model(logits=(builder.input("table", FLOAT, ["rows", 64]) @ matrix, FLOAT, ["rows", 64]))
+    found = Session(quantize_products(product, {"table": states}).SerializeToString(), states).run({}, threads=1)
+    assert 0 < np.std(found - states @ matrix) < 0.15 * np.std(states @ matrix)
 
 
 def test_a_model_is_exported_once_for_its_weights(model, tokenizer, exports, cache):
