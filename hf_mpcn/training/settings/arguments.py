@@ -17,7 +17,7 @@ from ...readers.model_traits import is_reader
 from ..internals import use_one_gpu
 from ..loop.cores import use_loopback
 from .flag_rules import FIXED, REFUSED, check_flags
-from .recipe import NAMES, read_recipe
+from .recipe import NAMES, Recipe, read_recipe
 
 DEFAULTS = {
     "per_device_train_batch_size": 32,
@@ -136,8 +136,9 @@ def parse_arguments(
     names = vars(parser.parse_args([]))
     given = parser.parse_args(flags, argparse.Namespace(**dict.fromkeys(names)))  # which takes no default
     typed = {name: value for name, value in vars(given).items() if value is not None}
-    model = given.model_name_or_path
-    if as_command and model is None and not (given.recipe and read_recipe(given.recipe).model_type):
+    asked = read_recipe(given.recipe) if given.recipe else Recipe()
+    model = typed.get("model_name_or_path", asked.arguments.get("model_name_or_path"))
+    if as_command and model is None and not asked.model_type:
         model = typed["model_name_or_path"] = str(BUNDLED_READER)
     is_ours = not model or is_reader(load_config(model))
     recipe = given.recipe or ("mpcn" if not model else "fine-tune" if is_ours else "fine-tune-transformer")
@@ -147,7 +148,7 @@ def parse_arguments(
     if unknown := [name for name in arguments if name not in names]:
         raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
     yields_to_optim = {"muon": False} if given.optim else {}
-    parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim), recipe=recipe, model_name_or_path=model)
+    parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim | {"recipe": recipe, "model_name_or_path": model}))
     values = vars(parser.parse_args(flags))
     values["optim"] = values["optim"] or TrainingArguments.optim
     if not (values["do_train"] or values["do_eval"]):

@@ -22,3 +22,9 @@ def test_a_recipe_nested_too_deep_is_one_line(tmp_path):
     (recipe := tmp_path / "deep.yaml").write_text("config: " + "{a: " * 50_000)
     with pytest.raises(ValueError, match=r"deep\.yaml: not YAML"):
         parse_arguments(["--recipe", str(recipe)])
+
+
+def test_a_recipe_may_name_the_model_and_the_rows(trained, tmp_path):
+    (recipe := tmp_path / "mine.yaml").write_text(f"arguments: {{model_name_or_path: '{trained}', train_file: a.csv}}")
+    run, _ = parse_arguments(["--recipe", str(recipe), "--output_dir=run"])
+    assert (run.model_name_or_path, run.train_file) == (str(trained), ["a.csv"])
