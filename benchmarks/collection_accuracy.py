@@ -17,6 +17,7 @@ import numpy as np
 from hf_mpcn import BUNDLED_READER
 from hf_mpcn.data.rows import Row, read_rows
 from hf_mpcn.predicting import load_answerer
+from hf_mpcn.search.calibration import Calibration
 from hf_mpcn.search.collection import Collection
 from hf_mpcn.search.query import STOP_WORDS
 
@@ -35,13 +36,13 @@ def with_typo(question: str) -> str:
     return question.replace(word, word[:cut] + word[cut : cut + 2][::-1] + word[cut + 2 :], 1)
 
 
-def ask(qa: Any, rows: list[Row], texts: Collection, change: Callable[[str], str] = str, **keywords: Any) -> np.ndarray:
-    """Each row's score, exact match, F1, whether it was answered, and whether from its own paragraph's text."""
+def ask(qa: Any, rows: list[Row], texts: Collection, change: Callable[[str], str] = str) -> np.ndarray:
+    """Each row's score, exact match, F1, and whether the answer is from its own paragraph's text."""
     table = []
     for row in rows:
-        [found] = qa.rank(change(row.question), texts, **keywords)
-        own = bool(found["answer"]) and row.context in texts.text(found["document"])
-        table.append((found["score"], *marks(found["answer"], row), bool(found["answer"]), own))
+        [found] = qa.rank(change(row.question), texts)
+        own = row.context in texts.text(found["document"])
+        table.append((found["score"], *marks(found["answer"], row), own))
     return np.array(table)
 
 
@@ -60,19 +61,21 @@ def measure(qa: Any, rows: list[Row], every: int, untidy: bool) -> None:
     alone = qa([{"question": row.question, "context": row.context} for row in rows])
     paragraphs, kept = Collection(as_texts(articles, False)), halves(articles)[0]
     whole = ask(qa, rows, paragraphs)
-    half = ask(qa, rows, Collection(as_texts(kept, False)), handle_impossible_answer=True)
+    half = ask(qa, rows, Collection(as_texts(kept, False)))
+    answered = np.array([not Calibration.for_model(qa.config).abstains(score) for score in half[:, 0]])
     present = np.array([article_of(row) in kept for row in rows])
     figures = {
         "F1 on the question's own paragraph": np.mean(
             [marks(a["answer"], r)[1] for a, r in zip(alone, rows, strict=True)]
         ),
         "F1 on the collection": whole[:, 2].mean(),
-        "Half of the articles left out: answers questions on the rest, %": half[present, 3].mean(),
-        "and refuses the others, %": 1 - half[~present, 3].mean(),
+        "Half of the articles left out: answers questions on the rest, %": answered[present].mean(),
+        "and refuses the others, %": 1 - answered[~present].mean(),
     }
     lines = [(name, f"{100 * value:.1f}") for name, value in figures.items()]
     print_table("A collection", f"{len(rows):,} questions; {paragraphs}.", ["Measure", "Result"], lines)
     print_calibration("Scores on the whole collection", whole)
+    print_calibration("Scores with half of the articles left out", half)
     if untidy:
         tables = {
             "As they are": whole[::5],
@@ -80,7 +83,7 @@ def measure(qa: Any, rows: list[Row], every: int, untidy: bool) -> None:
             "As keywords": ask(qa, rows[::5], paragraphs, as_keywords),
             "Of whole articles under their titles": ask(qa, rows[::5], Collection(as_texts(articles, True))),
         }
-        shares = [(name, *(100 * table[:, [2, 4]].mean(axis=0))) for name, table in tables.items()]
+        shares = [(name, *(100 * table[:, [2, 3]].mean(axis=0))) for name, table in tables.items()]
         print_table("Questions", f"{len(rows[::5])} of them.", ["", "F1", "From the right text, %"], shares)
 
 

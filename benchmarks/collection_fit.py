@@ -3,8 +3,8 @@
 python -m benchmarks.collection_fit --held_out train-v1.1.json nq-qed-train.jsonl ... --output FOLDER/calibration.json
 
 Give it questions that the model was not trained on. Each is asked of a large or a small collection, which holds its
-paragraph or does not. The threshold evens the two kinds of mistake on the first file alone, which should be one whose
-articles do not answer each other's questions.
+paragraph or does not. The threshold is the highest at which nine in ten of the first file's questions are answered
+when a large collection holds their paragraph.
 """
 
 import argparse
@@ -32,6 +32,7 @@ from hf_mpcn.search.collection import Collection
 from .collection_trials import Articles, article_of, articles_of, as_texts, evenly, halves, marks, remember_logits
 
 PARAGRAPHS = 4000  # the most that are taken of one file
+ANSWERED = 0.91  # nine in ten, and a standard error of the usual sample
 PENALTY = 1.0  # on the squares of standardised weights
 POSITIVE = [(0, None)] * len(EVIDENCE)  # so that unusual text cannot turn a fitted quirk into a high score
 
@@ -90,24 +91,23 @@ def fit_ranking(trials: Sequence[Trial], scale: np.ndarray) -> np.ndarray:
 
 
 def fit(trials: Sequence[Trial], one_model: bool) -> Calibration:
-    """F1 is the label, so a score lies between the chances of an exact answer and of a mostly right one."""
+    """Training rows have one gold answer where people accept several, so an F1 of a half counts as wholly right."""
     scale = np.concatenate([trial.evidence for trial in trials]).std(axis=0) + 1e-6
     ranking = fit_ranking(trials, scale)
     firsts = [(trial.evidence @ ranking).argmax() for trial in trials]
     used = np.array([one_model or name != "odds" for name in EVIDENCE])  # models share no scale of odds
     evidence = np.array([trial.evidence[first] for trial, first in zip(trials, firsts, strict=True)]) * used / scale
-    f1 = np.array([trial.f1[first] for trial, first in zip(trials, firsts, strict=True)])
+    right = np.array([min(2 * trial.f1[first], 1) for trial, first in zip(trials, firsts, strict=True)])
     mean = evidence.mean(axis=0)
 
     def loss(weights: np.ndarray) -> float:
         odds = (evidence - mean) @ weights[1:] + weights[0]
-        return (np.logaddexp(0, odds) - f1 * odds).sum() + PENALTY * weights[1:] @ weights[1:]
+        return (np.logaddexp(0, odds) - right * odds).sum() + PENALTY * weights[1:] @ weights[1:]
 
     bias, *weights = minimize(loss, np.zeros(1 + len(EVIDENCE)), bounds=[(None, None), *POSITIVE]).x
     bias -= mean @ weights
     scores, kinds = expit(evidence @ weights + bias), np.array([trial.kind * (trial.file == 0) for trial in trials])
-    answerable, absent = scores[kinds == "large"], scores[kinds == "other article"]
-    threshold = min(np.arange(1, 100) / 100, key=lambda at: abs((answerable < at).mean() - (absent >= at).mean()))
+    threshold = np.floor(100 * np.quantile(scores[kinds == "large"], 1 - ANSWERED)).clip(1) / 100
     return Calibration(ranking, np.array(weights) * used / scale, float(bias), float(threshold))
 
 

@@ -10,6 +10,7 @@ from ..readers.model_traits import can_abstain
 from ..readers.pipeline_spans import Prediction, SpanOptions, log_sum_exp, span_answers, stitch_windows
 from ..readers.pipeline_windows import Example
 from .index import terms_of
+from .passages import SECTION_NUMBER
 from .query import Match, Question
 from .sentences import sentence_around
 
@@ -27,11 +28,8 @@ EVIDENCE = (
     "unknown_name",
     "phrases",
 )
-_HEADING = re.compile(
-    r"""^(?: (?P<question> (?:[\d.]+|Q:)? \ ? (?:Wh|How|Can|Do|Is|Are|Should) [^.\r\n]{5,160} \? ) (?=\s)
-           | (?P<number> \d+ (?:\.\d+)* \.? ) \  [A-Z][a-z] [^\r\n]* )""",
-    re.MULTILINE | re.VERBOSE,
-)
+_NUMBERED = re.compile(rf"^({SECTION_NUMBER}\.? )[A-Z][a-z][^\r\n]*", re.MULTILINE)
+_QUESTION = re.compile(r"^(?:Q: )?(?:Wh|How|Can|Do|Is|Are|Should)[^.\r\n]{5,160}\?(?=\s)", re.MULTILINE)
 
 
 class Span(NamedTuple):
@@ -53,14 +51,14 @@ def read_matches(
     """Each passage that has any span, with its `top_k` best."""
     windowing, batching, decoding = answerer.settings(keywords)
     options = SpanOptions.for_model(answerer.config, **decoding)
-    shown = [_shown(match.text, markdown) for match, markdown in zip(matches, is_markdown, strict=True)]
+    shown = [_shown(match, markdown) for match, markdown in zip(matches, is_markdown, strict=True)]
     examples = answerer.preprocess([(question.spelt_as_in(text), text) for text, _ in shown], **windowing)
     documents = stitch_windows(examples, answerer.forward(examples, **batching)["logits"])
     candidates = []
     for match, (text, places), example, logits in zip(matches, shown, examples, documents, strict=True):
         if not example.windows:
             continue
-        _mask_headings(example, logits, match.place.title)
+        _mask_questions(example, logits)
         totals = log_sum_exp(logits[:, 1:])
         odds = totals[:, 0] - (logits[:, 0] if can_abstain(answerer.config) else 0)
         answerable = -float(np.logaddexp(0, -odds).sum()) if can_abstain(answerer.config) else 0.0
@@ -72,14 +70,12 @@ def read_matches(
     return candidates
 
 
-def _mask_headings(example: Example, logits: np.ndarray, title: str) -> None:
-    """A section's number is no answer, nor is the question above an answer, however well it matches the one asked."""
-    for found in _HEADING.finditer(example.context):
-        if found["question"] or found[0].strip() in title:
-            start, end = found.span("question" if found["question"] else "number")
-            first, after = example.offsets[:, 1].searchsorted([start, end], "right")
-            if after < len(example.offsets):
-                logits[:, 1 + first : 1 + after] = -np.inf
+def _mask_questions(example: Example, logits: np.ndarray) -> None:
+    """The question above an answer is no answer, however well it matches the one asked."""
+    for found in _QUESTION.finditer(example.context):
+        first, after = example.offsets[:, 1].searchsorted(found.span(), "right")
+        if after < len(example.offsets):
+            logits[:, 1 + first : 1 + after] = -np.inf
 
 
 def _span(found: Prediction, best: Prediction, text: str, places: Sequence[int]) -> Span:
@@ -88,9 +84,16 @@ def _span(found: Prediction, best: Prediction, text: str, places: Sequence[int])
     return Span(places[found["start"]], places[found["end"] - 1] + 1, (before, found["answer"], after), share)
 
 
-def _shown(text: str, is_markdown: bool) -> tuple[str, Sequence[int]]:
+def _shown(match: Match, is_markdown: bool) -> tuple[str, Sequence[int]]:
+    """What the model reads, and where each character lies in the passage. A heading's number would distract it."""
+    text = match.text
+    places: Sequence[int] = range(len(text))
     if is_markdown and re.search(r"[*_`#<>\[~]|[-=]{3}", text):
         from .loader_markdown import without_markup
 
-        return without_markup(text)
-    return text, range(len(text))
+        text, places = without_markup(text)
+    for found in reversed(list(_NUMBERED.finditer(text))):
+        if found[0].strip() in match.place.title:
+            start, end = found.span(1)
+            text, places = text[:start] + text[end:], [*places[:start], *places[end:]]
+    return text, places

@@ -172,7 +172,7 @@ class Collection:
     def _answer(self, match: Match, span: Span, score: float) -> Prediction:
         text, place, start, end = match.text, match.place, span.start, span.end
         number = self._numbers[place.source]
-        answer = {"score": score, "start": place.start + start, "end": place.start + end, "answer": text[start:end]}
+        answer = {"score": score, "start": place.start + start, "end": place.start + end, "answer": span.sentence[1]}
         answer["document"] = number
         if self.files:
             sentence = " ".join("".join(span.sentence).split())

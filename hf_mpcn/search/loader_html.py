@@ -13,6 +13,7 @@ _DECLARED = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?
 _AS_BROWSERS_TAKE = {"ascii": "cp1252", "iso8859-1": "cp1252", "utf-16": "utf-8"}
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _UNSEEN = {"title", "script", "style", "template", "noscript", "svg", "nav", "select", "iframe"}
+_NAVIGATION = {"toc", "toctree-wrapper compound", "table-of-contents", "headerlink"}  # the last is a heading's ¶
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details", "div", "dl"),
@@ -51,7 +52,7 @@ def _is_unseen(element: etree._Element) -> bool:
         element.tag in _UNSEEN
         or element.get("hidden") is not None
         or element.get("role") == "navigation"
-        or element.get("class") == "headerlink"  # the ¶ that documentation tools put after a heading
+        or (element.tag in ("a", "div", "ul") and not _NAVIGATION.isdisjoint((element.get("class"), element.get("id"))))
         or bool(_HIDDEN.search(element.get("style", "")))
     )
 

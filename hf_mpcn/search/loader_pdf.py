@@ -18,6 +18,7 @@ _HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
 _BROKEN_WORD = re.compile(rf"\b(\w+){_HYPHEN}\s*(\w+)(\S*)")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ENDS_SENTENCE = re.compile(r"""[.!?:]["'’”)\]]*$""")
+_LEADER = re.compile(r"(?<!\.)(?<!\. )(?:\. ?){2,}+ ?\d+$")
 _NUMBERED = re.compile(r"\d+(?:\.\d+)*\.? [A-Z]")
 _CUT_SHORT = re.compile(r"\w-\n|https?:(?:\S*[./])?\n[a-z/]")  # a compound or an address that goes on in the next line
 _idle: list[subprocess.Popen[bytes]] = []
@@ -29,7 +30,7 @@ def load(content: bytes, name: str, _encoding: str | None) -> Document:
         raise ValueError(f"{name} {reply['error']}")
     pages = [page.replace("\x02", _HYPHEN) for page in reply["pages"]]
     compounds = {word.lower() for page in pages for word in re.findall(r"\b\w+-\w+", page)}
-    lines = _without_margins([_lines(page, compounds) for page in pages])
+    lines = _without_contents(_without_margins([_lines(page, compounds) for page in pages]))
     if not any(lines):
         raise ValueError(f"{name} has no text, so it may be a scan. Run OCR on it first.")
     return join_blocks(list(_paragraphs(lines)), reply["title"])
@@ -89,6 +90,16 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
                 if margin in seen or margin != lines[edge]:
                     del lines[edge]
                 seen.add(margin)
+    return pages
+
+
+def _without_contents(pages: list[list[str]]) -> list[list[str]]:
+    """Drop a table of contents, which matches questions and answers none. Unlike a price list's, its entries recur."""
+    all_lines = {line for lines in pages for line in lines}
+    for lines in pages:
+        entries = {line: line[: found.start()].rstrip() for line in lines if (found := _LEADER.search(line[:500]))}
+        if 3 * sum(entry in all_lines for entry in entries.values()) > len(entries):
+            lines[:] = [line for line in lines if line not in entries]
     return pages
 
 

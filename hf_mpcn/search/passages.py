@@ -13,13 +13,14 @@ from .sentences import SENTENCE_BREAK
 # In characters. A paragraph up to LONGEST stays whole, and a longer one is cut into parts of about PART.
 SHORTEST_SECTION, SHORTEST, PART, LONGEST = 80, 350, 800, 1200
 LONGEST_TITLE = 300
+SECTION_NUMBER = r"(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*"
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE_ENDS_SENTENCE = re.compile(r"""[.!?]["'’”)\]]*[ \t]*(?:\r\n?|\n)(?![a-z])""")
 _CUTS = (_LINE_ENDS_SENTENCE, SENTENCE_BREAK, _LINE_END, re.compile(r"\s"))
-_NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_NUMBER = re.compile(SECTION_NUMBER)
 _HEADING = re.compile(
-    r"(?P<marks>\#{1,6} |(?:\d{1,2}\.)*\d{1,2}\.? )?(?P<text>[A-Z][^\r\n]{1,80})(?<![.,;:!\s])"
+    rf"(?P<marks>\#{{1,6}} |{SECTION_NUMBER}\.? )?(?P<text>[A-Z][^\r\n]{{1,80}})(?<![.,;:!\s])"
     r"(?:[ \t]*\r?\n(?P<rule>[-=~^*])[-=~^*]{2,})?"
 )
 
@@ -105,7 +106,9 @@ def _guess_level(found: re.Match[str]) -> int:
     if found.start() < 4:
         return 0
     if marks := found["marks"]:
-        return marks.count("#") or len(re.findall(r"\d+", marks))
+        return marks.count("#") or len(re.findall(r"\w+", marks))
+    if re.match(r"(?i:chapter|appendix|part) [\dA-Z]+\b", found["text"]):
+        return 1
     return {None: 9, "=": 1, "*": 1, "-": 2}.get(found["rule"], 3)
 
 

@@ -59,6 +59,12 @@ def test_each_format_gives_its_file_place_and_sentence():
     assert sorted(Path().rglob("*")) == before
 
 
+def test_an_answer_has_none_of_the_markup_that_it_spans():
+    write({"docs/a.md": (source := "The first keeper was [Ada](people.md) Moreno, who came in 1871.")})
+    found = ask("Who was the first keeper?")
+    assert (found["answer"], source[found["start"] : found["end"]]) == ("Ada Moreno", "Ada](people.md) Moreno")
+
+
 def test_a_file_is_read_once_by_any_path_or_link(loaded):
     write({"docs/a.txt": TEXTS[0], "docs/x/b.txt": TEXTS[1]})
     Path("docs/0-soft.txt").symlink_to("a.txt")

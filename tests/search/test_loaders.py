@@ -24,7 +24,7 @@ def place_of(word, document):
 
 def test_html_is_what_a_browser_shows(load):
     page = """<html><head><title>Port</title><style>p {}</style><script>var a = "code";</script></head>
-        <body><nav>Home</nav><h1>Fees</h1><!-- a
+        <body><nav>Home</nav><div class="toc">Fees</div><h1>Fees</h1><!-- a
         note --><p>A berth   costs
         <b>40</b>&nbsp;euros &amp; up.<span hidden>secret</span></p><p style="display: none">gone</p>
         <table><tr><th>Keeper</th><td><p>Ada</p></td><td>Bo</td></tr></table>Last<br>line</body></html>"""
@@ -105,6 +105,13 @@ def test_pdf_lines_become_paragraphs_without_their_margins(load):
     )
     assert document.text.count("Port guide") == 1
     assert [place_of(word, document)["page"] for word in ("twelve", "1871", "Ada")] == [1, 2, 3]
+
+
+def test_a_pdfs_table_of_contents_is_dropped_but_not_a_price_list(load):
+    text = load(
+        "a.pdf", pdf(["Contents", "1 Fares . . . . . 2"], ["1 Fares", "Car . . . . . 12", "Bicycle . . . . 2"])
+    ).text
+    assert text.count("Fares") == 1 and "Car . . . . . 12" in text
 
 
 def test_an_address_that_a_pdf_breaks_over_two_lines_is_whole(load):

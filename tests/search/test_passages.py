@@ -42,6 +42,21 @@ def test_paragraphs_stay_whole(gap):
 
 
 def test_plain_text_has_its_headings_guessed():
-    sections = ["Port guide", "1 Boats", "1.1 Ferries", BODY, "1.2 Yachts", BODY, "2.1 Cranes", BODY]
+    sections = [
+        "Port guide",
+        "1 Boats",
+        "1.1 Ferries",
+        BODY,
+        "1.2 Yachts",
+        BODY,
+        "2.1 Cranes",
+        BODY,
+        "Appendix B",
+        "B.1 Tides",
+        BODY,
+    ]
     titles = [place.title for _, place in cut_passages(Document("\n\n".join(sections)), 0, "file")]
-    assert titles == [f"file Port guide {end}" for end in ("1 Boats 1.1 Ferries", "1 Boats 1.2 Yachts", "2.1 Cranes")]
+    assert titles == [
+        f"file Port guide {end}"
+        for end in ("1 Boats 1.1 Ferries", "1 Boats 1.2 Yachts", "2.1 Cranes", "Appendix B B.1 Tides")
+    ]
