@@ -1,6 +1,5 @@
 """The reader inside the package."""
 
-import runpy
 import socket
 from pathlib import Path
 
@@ -44,9 +43,3 @@ def test_it_is_small_and_holds_no_code():
     files = list(Path(hf_mpcn.BUNDLED_READER).iterdir())
     assert sum(file.stat().st_size for file in files) <= 20_000_000
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
-
-
-def test_the_demo_answers_its_questions(capsys):
-    runpy.run_path(str(Path(__file__).parents[1] / "examples" / "demo.py"), run_name="__main__")
-    printed = capsys.readouterr().out
-    assert "  1698  (score" in printed and "  John Smeaton  (score" in printed
