@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import subprocess
 import sys
 from unittest.mock import Mock
 
@@ -114,3 +115,18 @@ def test_the_encoding_is_that_of_files_and_standard_input(run, finds_tom, tmp_pa
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     for source in (["--file", "a.txt"], []):
         assert "Zoë saw Tom." in run("answer", "Who?", *source, "--encoding", "cp1252").out
+
+
+def test_a_file_named_twice_or_copied_keeps_its_score(run, finds_tom, tmp_path):
+    write_folder(tmp_path, {"a.txt": TEXT, "x/copy.txt": TEXT})
+    (tmp_path / "link.txt").symlink_to("a.txt")
+    once = run("answer", "Who?", "--file", "a.txt").out
+    assert run("answer", "Who?", "--file", "a.txt", "./x/../a.txt", "link.txt", "x/copy.txt").out == once != ""
+
+
+def test_text_files_are_answered_without_the_libraries_that_they_do_not_need(tmp_path):
+    script = "import sys; from hf_mpcn.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    folder = write_folder(tmp_path, {"a.txt": TEXTS[0]})
+    command = [sys.executable, "-c", script, "answer", "When was it built?", "--file", folder]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert printed[0] == "1871" and not {"torch", "transformers", "lxml", "pypdfium2", "markdown_it"} & set(printed)
