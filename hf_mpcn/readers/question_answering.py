@@ -15,7 +15,7 @@ from .model_traits import is_reader, position_limit
 from .pipeline_core import QuestionAnswerer
 from .pipeline_inputs import read_inputs
 from .pipeline_isolation import call_isolated
-from .pipeline_windows import Window, batches_by_length
+from .pipeline_windows import Window, WindowEncoder, batches_by_length
 
 if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
     from .cpu_cores import usable_cores  # noqa: F401
@@ -64,6 +64,11 @@ class QuestionAnsweringPipeline(QuestionAnswerer, Pipeline):  # type: ignore[mis
         Pipeline.__init__(self, model=model.eval(), tokenizer=tokenizer, task=task, **kwargs)
         keywords = self._preprocess_params | self._postprocess_params
         QuestionAnswerer.__init__(self, model.config, tokenizer, batch_size=batch_size, **keywords)
+
+    def settings(self, kwargs: dict[str, Any]) -> list[dict[str, Any]]:
+        if self.config is not self.model.config:  # every call starts here, and `model` may have been replaced
+            self.encoder, self.config = WindowEncoder(self.model.config, self.tokenizer), self.model.config
+        return super().settings(kwargs)
 
     def read(self, windows: list[Window], batch_size: int | None = None) -> list[np.ndarray]:
         lengths, reader = [len(window) for window in windows], is_reader(self.config)

@@ -81,10 +81,12 @@ class QuestionAnsweringPipeline(AssistedAnswerer, question_answering.QuestionAns
 
     def read(self, windows: list[Window], batch_size: int | None = None) -> list[np.ndarray]:
         cores = core_count()
-        if not self._wanted and self.config.model_type == "match_lstm" and len(windows) > FEW_WINDOWS * cores:
+        many = self.config.model_type == "match_lstm" and len(windows) > FEW_WINDOWS * cores
+        if many and not self._wanted and not self.model.training:  # a graph has no dropout
             return super().read(windows, batch_size)
         with self._unless_changed() as choice:
             if choice and choice.session:
+                choice.snapshot.check_table()
                 return choice.session.read(windows, cores, choice.snapshot.check)
             if choice:
                 _check(choice)

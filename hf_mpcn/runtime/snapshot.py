@@ -31,8 +31,14 @@ class Snapshot:
 
     def add_weights(self, table: Tensor) -> None:
         """Watch the values too, of all tensors but `table`. They must be on the CPU."""
+        self._table, self._table_address = table, table.data_ptr()
         self._memory = [_memory(tensor) for tensor in self._tensors if tensor is not table]
         self.digests = list(map(xxh3_128_digest, self._memory))
+
+    def check_table(self) -> None:
+        """Before a graph runs. `share_memory()`, which multiprocessing calls, frees the memory that it would read."""
+        if self._table.data_ptr() != self._table_address:
+            raise ChangedModelError
 
     def check(self) -> None:
         try:

@@ -9,7 +9,8 @@ import torch
 from torch import nn
 
 from hf_mpcn.predicting import load_pipeline
-from hf_mpcn.runtime.pipeline import QuestionAnsweringPipeline
+from hf_mpcn.readers.cpu_threads import core_count
+from hf_mpcn.runtime.pipeline import FEW_WINDOWS, QuestionAnsweringPipeline
 from hf_mpcn.runtime.sessions import share_jobs
 from tests.helpers.samples import ROWS
 from tests.helpers.variants import build, labelled_batch
@@ -90,6 +91,28 @@ def test_a_graph_never_answers_for_a_model_that_has_changed(change, glove_file):
     before = pipeline(PAIRS[:1])
     CHANGES[change](pipeline)
     assert before != pipeline(PAIRS[:1]) == on_torch(pipeline, PAIRS[:1])
+
+
+def test_a_replaced_model_brings_its_own_settings(reader):
+    pipeline, other = QuestionAnsweringPipeline(*reader), copy.deepcopy(reader[0])
+    other.config.update({"max_answer_len": 1, "piece_len": 8, "piece_overlap": 2})
+    pipeline.model = other
+    assert pipeline(PAIRS[:1]) == on_torch(pipeline, PAIRS[:1])
+
+
+def test_no_graph_reads_word_vectors_that_have_moved(reader):
+    pipeline = QuestionAnsweringPipeline(*reader)
+    before = pipeline(PAIRS[0])
+    pipeline._choice.session.read = lambda *_: pytest.fail("it would read freed memory")
+    pipeline.model.share_memory()  # as when a pipeline is sent to a pool of processes
+    assert pipeline(PAIRS[0]) == before
+
+
+def test_a_reader_left_in_training_mode_answers_a_list_as_it_does_a_row(reader):
+    model, tokenizer = reader
+    pipeline = QuestionAnsweringPipeline(type(model)(model.config.with_fields(dropout=0.5)), tokenizer)
+    pipeline.model.train()
+    assert pipeline(PAIRS[:1] * (FEW_WINDOWS * core_count() + 1))[0] == pipeline(PAIRS[0])
 
 
 def test_the_graph_returns_when_a_hook_is_removed(reader):
