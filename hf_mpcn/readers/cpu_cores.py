@@ -18,7 +18,15 @@ def usable_cores() -> int:
 
 def is_forked() -> bool:
     """In a forked child, OpenMP waits for ever for the threads that the forking thread had in the parent."""
-    return os.getpid() != _FIRST_PROCESS
+    return os.getpid() != _FIRST_PROCESS or _forked_before_import()
+
+
+@functools.cache
+def _forked_before_import() -> bool:
+    """Only Linux tells, by the flag PF_FORKNOEXEC."""
+    with suppress(OSError, ValueError, IndexError):
+        return bool(int(Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[6]) & 0x40)
+    return False
 
 
 @functools.cache

@@ -80,3 +80,10 @@ def test_a_forked_child_answers_whatever_its_parent_did(pytestconfig):
         [sys.executable, "-c", FORKS], capture_output=True, text=True, cwd=pytestconfig.rootpath, timeout=300
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells")
+def test_a_child_that_is_first_to_import_the_package_knows_of_its_fork():
+    script = "import os; os.fork() and os.wait(); from hf_mpcn.readers.cpu_cores import is_forked; print(is_forked())"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["True", "False"], done.stderr
