@@ -70,7 +70,13 @@ class TextEncoder:
             bare.pre_tokenizer = backend.pre_tokenizer
             probe = f" The  DOG's\r\n\n\t{' '.join(_PLAIN)} {_PLAIN} "
             full, short = backend.encode(probe), bare.encode(probe.lower())
-            self.lower_case = bare if (full.ids, full.offsets) == (short.ids, short.offsets) else None
+            normal = backend.normalizer.normalize_str(probe)  # the ids hide its case if none of it is in the vocabulary
+            if (full.ids, full.offsets, normal.split()) == (short.ids, short.offsets, probe.lower().split()):
+                self.lower_case = bare
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.backend.encode_special_tokens = True  # a tokenizer's pickle leaves it out
 
     def tokenize(self, texts: Sequence[str]) -> Iterator[tuple[np.ndarray, ...]]:
         """Each text's ids (tokens,) and offsets (tokens, 2)."""

@@ -48,9 +48,11 @@ def test_the_shared_tokenizer_neither_changes_nor_matters(added):
 def test_special_tokens_in_text_are_plain_text(make, added):
     tokenizer = make()
     tokenizer.add_tokens(added)
-    [example] = WindowEncoder(BertConfig(), tokenizer).encode(["who"], ["[SEP] [CLS] [PAD] <s> </s> <pad>"])
     framing = {tokenizer.sep_token_id, tokenizer.cls_token_id, tokenizer.pad_token_id}
-    assert not framing & set(example.windows[0].tokens.tolist())
+    encoder = WindowEncoder(BertConfig(), tokenizer)
+    for each in (encoder, pickle.loads(pickle.dumps(encoder))):
+        [example] = each.encode(["who"], ["[SEP] [CLS] [PAD] <s> </s> <pad>"])
+        assert not framing & set(example.windows[0].tokens.tolist())
 
 
 @both_tokenizers
@@ -124,3 +126,8 @@ def test_the_shortcut_for_ascii_changes_no_token(words, word_pieces):
         assert found == [(encoding.ids, encoding.offsets) for encoding in expected]
 
     check()
+
+
+def test_a_cased_vocabulary_without_common_words_keeps_its_case():
+    encoder = WindowEncoder(reader_config(), GloveTokenizer.from_words(["Kyoto", "kyoto"]))
+    assert encoder.encode(["who"], ["Kyoto kyoto"])[0].windows[0].tokens.tolist() == [4, 5]
