@@ -14,26 +14,27 @@ REACH = 1024  # characters; text without spaces is examined at least this far ar
 UNIT = r"""(?x)
   (?<word> [\p{L}\p{M}\p{N}\u00ad&&[^\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]++ ){0}
   (?<name> (?> _{0,2} \g<word> (?: [-._+~%]{1,2} \g<word> | __\. \g<word> ){0,15} _{0,2} ) ){0}
-  (?<free> (?<! [^\s(\[{"'“‘«`*:=,;|<>~≈\p{Han}（：，] ) ){0}                     # a dash here is no range's
-  (?<sign> (?: \g<free> [-+−–±] )? (?: [A-Z]{0,3} \p{Sc} [-−]? )? (?: (?<! [\w.)\]"”’!?%] ) \. )? (?=\d) ){0}
+  (?<free> (?<! [^\s(\[{"'“‘«`*:=,;|<>~≈\p{Han}\p{Hiragana}（：，、。] ) ){0}     # a dash here is no range's
+  (?<sign> (?: \g<free> [-+−–‐‑－±] )? (?: [A-Z]{0,3} \p{Sc} [-−]? )? (?: (?<! [\w.)\]"”’!?%] ) \. )? (?=\d) ){0}
   (?<amount> (?> \g<sign> \d+ (?: ,\d{3} )* (?: [.,:]\d+ )? (?: [eE][-+]\d+ )? [%°]? \p{L}{0,3} ) ){0}
-  (?: (?: [a-zA-Z][a-z+]{1,15}:// | www\. ) (?: [!#-&*-;=?-Z^_a-z~] | \g<word> | \([!-'*-~]*\) )+ (?<! [.,;:!?*] )
+  (?: (?: [a-zA-Z][a-zA-Z\d+]{1,15}:// | www\. ) (?: [!#-&*-;=?-Z^_a-z~] | \g<word> | \([!-'*-~]*\) )+ (?<! [.,;:!?*] )
   | \g<name> (?: ['’] \g<name> )? @ \g<name> (?: [:/]{1,2} \g<name> )*+          # an e-mail or ssh address
   | \g<free> (?: [A-Za-z]: | ~ | \.\.? | \$\w+ | %\w+% )? (?: [/\\]{1,2} (?: \.\.? (?=/) | \.? \g<name> ) )++ [/\\]?
   | (?> (?: \p{L}\. ){2,} ) (?! \g<word> )                                       # U.S.
-  | (?> \h{1,4} (?: ::? \h{1,4} ){3,} ) (?! \g<word> )                           # a MAC or IPv6 address
-  | (?! \d{3}-\d{3}[1-9]\b | \d{5}-\d{4}\b )                                     # unless a telephone or postal number:
+  | (?> \h{1,4} (?: (?: ::? \h{1,4} ){3,} | :\h{1,4}::\h{1,4} ) ) (?! \g<word> ) # a MAC or IPv6 address
+  | (?! \d{3}-\d{3}[1-9]\b | \d{5}-\d{4}\b | \d+\.\d+-(?:alpha|beta|dev|rc)\b )  # unless a known code or a version:
     \g<amount> (?= [-‐‑] (?: (?! 0\d+(?![\d:]) ) \g<amount> | \p{Ll}++ (?: -\p{Ll}++ )*+ ) (?! [-./_]? \g<word> ) )
                                                                                  # the start of 10-12, or of 24-yard
   | (?i: two|three|four|five|six|seven|eight|nine|ten ) (?= [-‐‑] (?! third | quarter | \w+ths?\b(?<!month) ) \p{Ll} )
   | (?: \g<sign> | \g<free> (?: -- (?=\p{Ll}) | - (?=[b-z]\b) | [@\#.] ) | ° | (?<!_) __? )?
     \g<word> (?: (?:
-        _{1,2} \.? | :: | [-‐‑&+\\] | / \.? | (?<= localhost | \.[a-z]{2} | \.[a-z]{3} ) : (?=\d)
+        _{1,2} \.? | :: | [?&] \w++ = | [-‐‑&+\\\u200c\u200d] | / \.?
+      | (?<= localhost | \.[a-z]{2} | \.[a-z]{3} ) : (?=\d)
       | \. (?! (?: The|This|That|An?|It|I[nf]?|He|She|They|We|But|And ) \b | (?<=\d\.) \p{Lu}\p{Ll} )  # "ended.The"
       | ['’] (?! (?i: s | d | m | ll | re | ve ) \b )                            # O'Neil, but not Ada's
       | (?<=\d) (?: [,\u00a0\u2009\u202f] (?= \d{3}(?!\d) ) | , (?= \d\d?(?!\d) ) | : (?=\d) | ° )
     ) \g<word> )*+
-    (?: (?<=\d) [%‰°\p{Sc}] (?!\d) | (?<=[CFcg]) (?: \+\+ | \# ) | __? (?!_) )?
+    (?: (?<=\d) [%‰°\p{Sc}] (?!\d) | (?<=[CFcg]) (?: \+\+ | \# ) | \+ (?= [.,;:!?)"”]* \z ) | __? (?!_) )?
   | \X )
 """
 

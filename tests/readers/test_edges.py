@@ -21,6 +21,8 @@ FORMS = [
     *("{a}.{b}", ".{a}", "/{a}/{b}.{c}", "~/.{a}/{b}", "../{a}/{b}", "C:\\{a}\\{b}.txt", "{a}/{b}.py", "__{a}__.py"),
     *("v1.{d}.0-rc.1", "3.{d}.7+{a}", "BP-209{d}", "INV/{d}/001", "555-01{d}", "--{a}-{b}", "{a}_{b}", "{a}::{b}"),
     *("non-{a}", "O'Neil{a}", "C++", "AT&T", "Andre\u0301", "Zoe\u0308{a}", "00:1A:2B:3C:4D:{d}"),
+    *("s3://{a}/{b}.csv", "HTTPS://{a}.org", "{a}.org/{b}?q={d}&{c}=1", "2001:db8::{d}", "2.{d}-beta", "\u2011{n}"),
+    *("AB+", "{d}+", "{a}\u200c{b}"),
 ]
 VALUES = st.builds(str.format, st.sampled_from(FORMS), n=NUMBERS, d=st.integers(10, 28), a=NAMES, b=NAMES, c=NAMES)
 SENTENCES = [
@@ -108,6 +110,8 @@ def test_a_planted_value_comes_back_whole_and_alone(kind, value, sentence, data)
         ("About <two>-thirds.", "two-thirds"),
         ("It is <Ada>'s lamp.", "Ada"),
         ("Total:<300>", "300"),
+        ("It is <5>+$3.", "5"),
+        ("気温は-<12 °C>", "-12 °C"),
         ("In the <U>.S. alone", "U.S."),
         ("It was 12 <°>C.", "°C"),
         ("A <1>\u202f200 ton ship", "1\u202f200"),
