@@ -1,4 +1,6 @@
+import re
 import runpy
+import tomllib
 from functools import partial
 from pathlib import Path
 
@@ -45,3 +47,11 @@ def test_the_demo_asks_a_folder(capsys):
     *answered, refused = (line for line in capsys.readouterr().out.splitlines() if line.startswith("  "))
     assert "28" in answered[0] and "leave.md:5" in answered[0] and "Not found" in refused
     assert len(answered) == 4 and "Not found" not in "".join(answered)
+
+
+def test_a_space_installs_what_answering_needs():
+    root = Path(__file__).parents[1]
+    needed = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
+    elsewhere = {"accelerate", "datasets", "evaluate", "openpyxl", "pyarrow", "pyyaml", "scipy", "typer"}
+    listed = re.findall(r"^\w[\w-]*", (root / "examples/gradio_app/requirements.txt").read_text(), re.MULTILINE)
+    assert set(listed) == {re.match(r"[\w-]+", line)[0] for line in needed} - elsewhere
