@@ -70,6 +70,11 @@ def plain_text(content: bytes, name: str, encoding: str | None) -> str:
     return text
 
 
+def superscript_mark(runs: Sequence[tuple[str, int, int]], raised: str) -> str:
+    """What goes before raised text, so that ten to the sixth is `10^6` and not 106."""
+    return "^" if runs and runs[-1][0][-1:].isdigit() and re.match(r"[-+−–]?\d", raised) else ""
+
+
 def column_names(cells: Sequence[Sequence[Block]]) -> list[str]:
     """A table's first row as the names of its columns, if it can be that. Two columns are labels and their values."""
     names = [" ".join("".join(run[0] for block in cell for run in block.runs).split()) for cell in cells]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lxml import etree
 
-from .documents import Block, Document, column_names, join_blocks, plain_text, table_row
+from .documents import Block, Document, column_names, join_blocks, plain_text, superscript_mark, table_row
 
 _DECLARED = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _AS_BROWSERS_TAKE = {"ascii": "cp1252", "iso8859-1": "cp1252", "utf-16": "utf-8"}
@@ -28,6 +28,7 @@ def load(content: bytes, name: str, encoding: str | None) -> Document:
             label = codecs.lookup(declared[1].decode()).name
             encoding = _AS_BROWSERS_TAKE.get(label, label)
     source = re.sub(r"\r\n?", "\n", plain_text(content, name, encoding))
+    source = re.sub(r"(?i)</html *>", "", source)  # a browser reads on after it, and the parser would not
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     root = etree.fromstring(source.encode(), parser) if source.strip() else None
     if root is None:
@@ -75,6 +76,8 @@ class _Page:
             self._level = _HEADINGS.get(tag, self._level)
         if tag == "br":
             self._runs.append(("\n", self._line, 0))
+        elif tag == "sup":
+            self._add(superscript_mark(self._runs, next(element.itertext(), "")))
         elif tag == "table":
             self._names = []
         elif tag == "tr":

@@ -21,11 +21,12 @@ _ENDS_SENTENCE = re.compile(r"""[.!?:]["'’”)\]]*$""")
 _LEADER = re.compile(r"(?<!\.)(?<!\. )(?:\. ?){2,}+ ?\d+$")
 _NUMBERED = re.compile(r"\d+(?:\.\d+)*\.? [A-Z]")
 _CUT_SHORT = re.compile(r"\w-\n|https?:(?:\S*[./])?\n[a-z/]")  # a compound or an address that goes on in the next line
+_STOPPED = (2, 9, 15)  # SIGINT, SIGKILL and SIGTERM come from outside, and are no fault of the file's
 _idle: list[subprocess.Popen[bytes]] = []
 
 
 def load(content: bytes, name: str, _encoding: str | None) -> Document:
-    reply = _ask_worker(content)
+    reply = _ask_worker(content, name)
     if "error" in reply:
         raise ValueError(f"{name} {reply['error']}")
     pages = [page.replace("\x02", _HYPHEN) for page in reply["pages"]]
@@ -42,7 +43,7 @@ def close_workers() -> None:
             _idle.pop().communicate()
 
 
-def _ask_worker(content: bytes) -> dict[str, Any]:
+def _ask_worker(content: bytes, name: str) -> dict[str, Any]:
     try:
         worker = _idle.pop()
     except IndexError:
@@ -56,6 +57,8 @@ def _ask_worker(content: bytes) -> dict[str, Any]:
         worker.stdin.flush()
     if not (reply := worker.stdout.readline()).endswith(b"\n"):
         worker.communicate()
+        if -worker.returncode in _STOPPED:
+            raise ChildProcessError(f"{name} was not read, as its process was stopped. Try again.")
         return {"error": "is damaged, or takes more time or memory than one file may. Split it, or print it again."}
     _idle.append(worker)
     return json.loads(reply)

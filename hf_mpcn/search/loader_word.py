@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from ..data.files import read_limited
-from .documents import MAX_MARKUP_BYTES, Block, Document, column_names, join_blocks, table_row
+from .documents import MAX_MARKUP_BYTES, Block, Document, column_names, join_blocks, superscript_mark, table_row
 
 _SYMBOLS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LEFT_OUT = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}tabs")  # the last two repeat a text box, and set tab stops
@@ -22,7 +22,7 @@ def load(content: bytes, name: str, _encoding: str | None) -> Document:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             body, styles, *notes = (
-                _part(archive, pattern, name) for pattern in (r"document\d*", "styles", "footnotes", "endnotes")
+                _part(archive, pattern, name) for pattern in (r"document\d*", "styles", "endnotes", "footnotes")
             )
     except _DAMAGE as error:
         raise ValueError(f"{name} is damaged, or is not a Word file ({error}).") from None
@@ -63,6 +63,7 @@ class _Walker:
 
     def __init__(self, levels: dict[str, int], has_pages: bool) -> None:
         self.levels, self.line, self.page = levels, 0, int(has_pages)
+        self.note_pages: dict[str, int] = {}  # by the footnote's id
 
     def blocks(self, parent: etree._Element) -> Iterator[Block]:
         names = None  # of the columns, if `parent` is a table
@@ -80,11 +81,14 @@ class _Walker:
                 yield from table_row(cells, names or ())
                 names = column_names(cells) if names is None else names
             else:
+                if tag == "footnote":
+                    self.page = self.note_pages.get(_attribute(element, "id"), self.page)
                 yield from self.blocks(element)
 
     def _paragraph(self, paragraph: etree._Element) -> Iterator[Block]:
         self.line += 1
-        runs, boxes = [], []
+        runs: list[tuple[str, int, int]] = []
+        boxes, raised = [], False
         walk = etree.iterwalk(paragraph, events=("start",), tag="{*}*")
         for _, element in walk:
             tag = etree.QName(element).localname
@@ -93,6 +97,12 @@ class _Walker:
                 walk.skip_subtree()
             elif tag == "lastRenderedPageBreak":
                 self.page += 1
+            elif tag == "footnoteReference":
+                self.note_pages[_attribute(element, "id")] = self.page
+            elif tag == "r":
+                was_raised, raised = raised, _attribute(element.find("{*}rPr/{*}vertAlign")) == "superscript"
+                if raised and not was_raised:
+                    runs.append((superscript_mark(runs, element.findtext("{*}t", "")), self.line, self.page))
             elif tag == "t" or tag in _SYMBOLS:
                 runs.append((_SYMBOLS.get(tag) or element.text or "", self.line, self.page))
         if any(run[0].strip() for run in runs):

@@ -1,4 +1,7 @@
 import gzip
+import io
+import signal
+import zipfile
 
 import pytest
 
@@ -121,10 +124,14 @@ def test_an_address_that_a_pdf_breaks_over_two_lines_is_whole(load):
     assert "https://www.ferry.example/times today" in document.text
 
 
-def test_a_pdf_that_ends_its_worker_costs_only_itself(load):
+@pytest.mark.parametrize(
+    ("number", "error", "words"),
+    [(signal.SIGSEGV, ValueError, "is damaged, or takes more"), (signal.SIGTERM, OSError, "was not read")],
+)
+def test_a_pdf_that_ends_its_worker_costs_only_itself(load, number, error, words):
     load("a.pdf", pdf(["One"]))
-    loader_pdf._idle[0].kill()
-    with pytest.raises(ValueError, match=r"b\.pdf is damaged, or takes more"):
+    loader_pdf._idle[0].send_signal(number)
+    with pytest.raises(error, match=f"b.pdf {words}"):
         load("b.pdf", pdf(["Two"]))
     assert load("c.pdf.gz", gzip.compress(pdf(["Three"]))).text.strip() == "Three"
 
@@ -184,3 +191,37 @@ def test_packed_files_are_limited_as_they_unpack(load, monkeypatch):
     for name, content in {"a.txt.gz": gzip.compress(b"a " * 9000), "a.docx": docx(paragraph("a " * 9000))}.items():
         with pytest.raises(ValueError, match="limit of 5,000"):
             load(name, content)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("opening", ["```py\n", "- Run:\n\n    ~~~\n", ""], ids=["whole", "in a list", "begun earlier"])
+def test_a_block_of_code_has_no_markup(opening, end):
+    code = "# edit __init__.py\nList<int> a = b *c* d;".replace("\n", end)
+    text, _ = without_markup(f"{opening}{{}}\n```\n\nIt is **40**.".replace("\n", end).format(code))
+    assert code in text and text.endswith("It is 40.") and "`" not in text and "~" not in text
+
+
+def test_a_raised_number_does_not_join_the_one_before_it(load):
+    def run(text, place="baseline"):
+        return f'<w:r><w:rPr><w:vertAlign w:val="{place}"/></w:rPr><w:t>{text}</w:t></w:r>'
+
+    page = "<p>10<sup>12</sup> cells on the 2<sup>nd</sup>"
+    runs = run("10") + run("1", "superscript") + run("2", "superscript") + run(" cells on the 2")
+    for name, content in {"a.html": page, "a.docx": docx(f"<w:p>{runs}{run('nd', 'superscript')}</w:p>")}.items():
+        assert load(name, content).text.strip() == "10^12 cells on the 2nd"
+
+
+def test_a_footnote_is_on_the_page_that_refers_to_it(load):
+    first = '<w:p><w:r><w:t>First</w:t><w:footnoteReference w:id="2"/></w:r></w:p>'
+    packed = io.BytesIO(docx(first + "<w:p><w:r><w:lastRenderedPageBreak/><w:t>Next</w:t></w:r></w:p>"))
+    with zipfile.ZipFile(packed, "a") as archive:
+        note = f'<w:footnote w:id="2">{paragraph("Aside")}</w:footnote>'
+        archive.writestr("word/footnotes.xml", f'<w:footnotes xmlns:w="w">{note}</w:footnotes>')
+    document = load("a.docx", packed.getvalue())
+    assert [place_of(word, document)["page"] for word in ("First", "Next", "Aside")] == [1, 2, 1]
+
+
+@pytest.mark.parametrize("rest", ["<p>Two", "<html><body><p>Two</p></body></html>"])
+def test_html_goes_on_after_its_end_tag(load, rest):
+    document = load("a.html", f"<html><body><p>One</p></body></HTML>\n{rest}")
+    assert document.text.split() == ["One", "Two"] and place_of("Two", document)["line"] == 2
