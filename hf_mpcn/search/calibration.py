@@ -33,12 +33,18 @@ class Calibration(NamedTuple):
             return _load(own, own.stat().st_mtime_ns)
         return _load(BUNDLED if getattr(config, "log_odds", False) and can_abstain(config) else GENERAL, 0)
 
-    def scores(self, evidence: Sequence[Sequence[float]]) -> np.ndarray:
-        """That of each passage's best span. The highest rests on its own passage alone, so none can dilute it."""
+    def scores(self, evidence: Sequence[Sequence[float]], leading: int | None = None) -> np.ndarray:
+        """That of each passage's best span. The highest rests on its own passage alone, so none can dilute it.
+
+        It is among the first `leading`, so reading further passages for a high `top_k` leaves the best answer as it is.
+        """
         table = np.array(evidence).reshape(-1, len(EVIDENCE))
         merit = table @ self.ranking
         alone = np.exp(-np.logaddexp(0, -(table @ self.confidence + self.bias)))
-        return np.minimum(alone, alone[merit.argmax()] * np.exp(merit - merit.max())) if len(table) else alone
+        if not len(table):
+            return alone
+        best = merit[:leading].argmax()
+        return np.minimum(alone, alone[best] * np.exp(np.minimum(merit - merit[best], 0)))
 
     def abstains(self, score: float, shift: float = 0.0) -> bool:
         """`shift` moves the threshold's log odds."""

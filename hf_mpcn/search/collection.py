@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 1_000_000_000
 READ = 10  # passages for each question; on held-out articles, more find nothing more
+MOST_READ = 100  # however high `top_k` is, since each passage gives that many spans
 READ_WHEN_ASSISTED = 3
 
 
@@ -56,10 +57,10 @@ class Collection:
         total = _check_total(sum(map(len, self._texts)))
         self._files: list[File] = []
         self._encoding: str | None = None
+        self._working_folder = Path()
         self.files: list[str] = []
         self.skipped: list[str] = []
         self._numbers: Sequence[int] | Mapping[int, int] = range(len(self._texts))
-        self._again: Any = partial(type(self), self._texts)
         self._index = PassageIndex()
         sources = (Source(key, len(text), cut_passages(Document(text), key)) for key, text in enumerate(self._texts))
         self._index.update(with_progress(((source, source.characters) for source in sources), total))
@@ -83,14 +84,14 @@ class Collection:
         """
         paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         check_encoding(encoding)
-        if index is not None and any(Path(path).resolve() == Path(index).resolve() for path in paths):
+        if index is not None and {Path(path).resolve() for path in paths} == {Path(index).resolve()}:
             raise ValueError(f"{index} holds the documents. Choose another folder for the index.")
         listing = Listing(paths, encoding, without=index)
         plain = (file for file in listing.files if file.suffix in TEXT_SUFFIXES)
         _check_total(sum(file.size for file in plain if file.size <= MAX_FILE_BYTES))
         self = cls.__new__(cls)
         self._texts, self._encoding, self.skipped = [], encoding, listing.problems
-        self._again = partial(cls.from_files, paths, index, encoding)
+        self._working_folder = Path.cwd()
         if index is None:
             opened: Any = nullcontext(PassageIndex())
         else:
@@ -119,14 +120,14 @@ class Collection:
     def __repr__(self) -> str:
         return f"<Collection of {len(self):,} documents in {self._index.size:,} passages>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._again, ()
-
     def text(self, document: int) -> str:
-        """The text that an answer's `start` and `end` count in. A file is read again."""
+        """The text that an answer's `start` and `end` count in. A file is read again, so it must not have changed."""
         if not self.files:
             return self._texts[document]
-        [(_, loaded)] = load_files([self._files[document]], self._encoding)
+        now = Listing([self._working_folder / self.files[document]], self._encoding).files
+        if [file.stamp for file in now] != [self._files[document].stamp]:
+            raise ValueError(f"{self.files[document]} has changed since it was read. Call from_files again.")
+        [(_, loaded)] = load_files(now, self._encoding)
         if isinstance(loaded, Exception):
             raise loaded
         return loaded.text
@@ -135,7 +136,8 @@ class Collection:
         """What `answerer.rank(question, self, **keywords)` returns."""
         decoding = answerer.settings(keywords)[2]
         calibration, top_k = Calibration.for_model(answerer.config), decoding.get("top_k", 1)
-        scored = _best_first(self.candidates(answerer, question, **keywords), calibration)
+        leading = READ if getattr(answerer, "assistant", None) is None else READ_WHEN_ASSISTED
+        scored = _best_first(self.candidates(answerer, question, **keywords), calibration, leading)
         spans = [(score * span.share, one.match, span) for score, one in scored for span in one.spans]
         answers: dict[tuple[int, ...], Prediction] = {}
         for score, match, span in sorted(spans, key=lambda scored_span: -scored_span[0]):
@@ -155,7 +157,7 @@ class Collection:
         top_k = answerer.settings(keywords)[2].get("top_k", 1)
         helper = getattr(getattr(answerer, "assistant", None), "helper", None)
         asked = Question(question, self._index, partial(_is_word, helper or answerer))
-        passages = self._index.search(asked.weights, max(READ, top_k))
+        passages = self._index.search(asked.weights, min(max(READ, top_k), MOST_READ))
         for passage in passages:  # so that the copy which is named does not depend on the index's history
             passage.places.sort(key=lambda place: self._numbers[place.source])
         matches = list(map(asked.match, passages))
@@ -181,8 +183,8 @@ class Collection:
 
     def _read(self, files: Sequence[File], characters: int) -> Iterator[tuple[Source | None, int]]:
         for file, document in load_files(files, self._encoding):
-            if isinstance(document, OSError):  # it may pass, so the index does not keep it
-                self.skipped.append(describe(document, file.path))
+            if isinstance(document, OSError | MemoryError):  # it may pass, so the index does not keep it
+                self.skipped.append(describe(document, file.path) or f"{file.path}: Out of memory.")
                 yield None, file.size
             elif isinstance(document, Exception):
                 named = str(document).startswith(file.path)
@@ -214,8 +216,10 @@ def _check_total(characters: int) -> int:
     return characters
 
 
-def _best_first(candidates: Sequence[Candidate], calibration: Calibration) -> list[tuple[float, Candidate]]:
-    scores = calibration.scores([candidate.evidence for candidate in candidates]).tolist()
+def _best_first(
+    candidates: Sequence[Candidate], calibration: Calibration, leading: int = READ
+) -> list[tuple[float, Candidate]]:
+    scores = calibration.scores([candidate.evidence for candidate in candidates], leading).tolist()
     return sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
 
 

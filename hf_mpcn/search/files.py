@@ -48,7 +48,13 @@ class Listing:
         if without is not None and Path(without).exists():
             self._is_new(os.fspath(without), Path(without).stat())
         for path in map(str, map(Path, paths)):
-            status = Path(path).stat()
+            try:
+                status = Path(path).stat()
+            except OSError as error:
+                if not os.path.lexists(path):
+                    raise
+                self.problems.append(describe(error, path))  # a link to nothing, which a shell's `*` brings too
+                continue
             if stat.S_ISDIR(status.st_mode):
                 self._walk(path)
             else:
@@ -84,7 +90,9 @@ class Listing:
     def _add(self, path: str, status: os.stat_result) -> None:
         if self._is_new(path, status):
             changed = status.st_ctime_ns if stat.S_ISREG(status.st_mode) else time.time_ns()  # a pipe is always new
-            state = (os.path.abspath(path), status.st_size, status.st_mtime_ns, changed, self._encoding)  # noqa: PTH100
+            # The inode tells apart two files of one size and age, when a link or a folder is swapped.
+            version = (status.st_ino, status.st_size, status.st_mtime_ns, changed)
+            state = (os.path.abspath(path), *version, self._encoding)  # noqa: PTH100
             self.files.append(File(path, _suffix(path), status.st_size, changed, digest(ascii(state))))
 
     def _is_new(self, path: str, status: os.stat_result) -> bool:

@@ -5,7 +5,7 @@ import json
 import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tantivy
 from tantivy import Filter, Occur, Query
@@ -76,6 +76,10 @@ class PassageIndex:
         self._index.register_tokenizer("english", _ANALYZER)
         self._index.config_reader("manual")
         self._reload()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is in memory, and holds these passages whatever has become of their files."""
+        return _in_memory, (list(map(self._passage, self._all(_PASSAGES))),)
 
     def sources(self) -> dict[int, int]:
         """The characters of each document, by its key."""
@@ -175,6 +179,12 @@ class PassageIndex:
     def _passage(self, address: tantivy.DocAddress) -> Passage:
         text, places = json.loads(self._searcher.doc(address)["record"][0])
         return Passage(text, [Place(*place) for place in places])
+
+
+def _in_memory(passages: list[Passage]) -> PassageIndex:
+    index = PassageIndex()
+    index._commit(Query.empty_query(), passages, [])
+    return index
 
 
 def _entry(key: int, is_passage: bool) -> tantivy.Document:

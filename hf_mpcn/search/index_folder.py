@@ -1,7 +1,11 @@
 """The folder that keeps an index between runs: private, versioned, and updated by one process at a time."""
 
 import logging
+import os
+import re
 import shutil
+import struct
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1  # raise it whenever the same file would give other passages, terms or records
 _LOCK, _VERSION, _PASSAGES = "hf-mpcn-index.lock", "format-version", "passages"
+_FOOTER_MARK = struct.pack("<I", 1337)  # ends a finished file of tantivy's, after its footer and the footer's size
 
 
 @contextmanager
@@ -42,12 +47,30 @@ def _is_index(folder: Path) -> bool:
     return (folder / _LOCK).exists() or (folder / _VERSION).exists()
 
 
+def _check_sum(path: Path) -> None:
+    """tantivy writes a checksum but does not look at it, and panics on what it then reads."""
+    with path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(size - 1024, 0))
+        tail = file.read()
+        # A file without a footer is one that a kill left over, or one that tantivy refuses by itself.
+        if tail.endswith(_FOOTER_MARK) and (stated := re.search(rb'"crc":(\d+)}(....)....\Z', tail, re.DOTALL)):
+            left, found = size - 8 - struct.unpack("<I", stated[2])[0], 0
+            file.seek(0)
+            while left > 0 and (block := file.read(min(left, 1 << 20))):
+                left, found = left - len(block), zlib.crc32(block, found)
+            if found != int(stated[1]):
+                raise ValueError(f"{path} does not match its checksum.")
+
+
 def _open(folder: Path) -> PassageIndex:
     """An index holds nothing that the files do not, so one that cannot be used is built again."""
     version, passages = folder / _VERSION, folder / _PASSAGES
     if version.exists() and passages.exists():
         try:
             if version.read_bytes().strip() == b"%d" % FORMAT_VERSION:
+                for path in passages.iterdir():
+                    _check_sum(path)
                 return PassageIndex(passages)
             logger.warning("The index in %s has another format version, so it is built again.", folder)
         except ValueError:

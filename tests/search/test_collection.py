@@ -152,3 +152,15 @@ def test_each_model_gets_its_calibration(tmp_path):
     assert bias(piece_len=8, log_odds=True, no_answer=True) == own["bias"] != general["bias"] == bias()
     (tmp_path / "calibration.json").write_text(json.dumps(own | {"bias": 7}))
     assert bias() == 7
+
+
+def test_any_top_k_reads_a_bounded_number_of_passages(harbour, monkeypatch):
+    monkeypatch.setattr(collection, "MOST_READ", 12)
+    assert len({one["document"] for one in bundled().rank("Which crate?", harbour, top_k=10**12)}) == 12
+
+
+def test_a_high_top_k_leaves_the_best_answer_as_it_is(monkeypatch):
+    monkeypatch.setattr(collection, "READ", 1)
+    texts = Collection(["Lighthouse built, lighthouse built, lighthouse built.", TEXTS[0]])
+    [best], several = (bundled().rank(BUILT, texts, top_k=top_k) for top_k in (1, 5))
+    assert best["document"] == several[0]["document"] == 0 and 1 in {one["document"] for one in several}

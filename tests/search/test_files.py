@@ -1,9 +1,11 @@
 import os
+import pickle
 import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -185,3 +187,63 @@ def test_several_updates_at_once_each_see_their_own_files():
     with ThreadPoolExecutor(4) as pool:
         collections = list(pool.map(lambda n: Collection.from_files(f"docs/{n}.txt", index="index"), range(4)))
     assert [bundled().rank("What?", one)[0]["file"] for one in collections] == [f"docs/{n}.txt" for n in range(4)]
+
+
+def test_a_shells_star_may_bring_the_index_and_a_broken_link():
+    write({"a.txt": TEXTS[0]})
+    Path("gone.txt").symlink_to("nowhere")
+    for _ in range(2):
+        documents = Collection.from_files(sorted(Path().iterdir()), index="index")
+        assert documents.files == ["a.txt"] and documents.skipped == ["gone.txt: No such file or directory."]
+
+
+def test_a_copy_holds_the_files_as_they_were(monkeypatch):
+    write({"docs/b.txt": TEXTS[0], "docs/c.pdf": pdf([TEXTS[1]])})
+    documents = Collection.from_files("docs", index="index")
+    pickled = pickle.dumps(documents)
+    write({"docs/a.txt": TEXTS[0].replace("1871", "1902")})
+    monkeypatch.chdir("docs")
+    assert bundled().rank(BUILT, pickle.loads(pickled), top_k=3) == bundled().rank(BUILT, documents, top_k=3)
+    assert not Path("index").exists()
+
+
+def test_a_files_text_is_the_one_that_the_offsets_count_in(monkeypatch):
+    write({"a.txt": TEXTS[0], "other/a.txt": TEXTS[1]})
+    documents = Collection.from_files("a.txt")
+    monkeypatch.chdir("other")
+    assert documents.text(0) == TEXTS[0]
+    write({"../a.txt": "New. " + TEXTS[0]})
+    with pytest.raises(ValueError, match=r"a\.txt has changed"):
+        documents.text(0)
+
+
+def test_an_index_follows_a_link_to_a_file_of_the_same_size_and_age():
+    write({"v1/a.txt": TEXTS[0], "v2/a.txt": TEXTS[0].replace("1871", "1902")})
+    for _ in range(100):  # until both fall in one tick of the clock
+        for version in ("v1", "v2"):
+            os.utime(f"{version}/a.txt", (0, 0))
+        if len({Path(version, "a.txt").stat().st_ctime_ns for version in ("v1", "v2")}) == 1:
+            break
+    for version, year in [("v1", "1871"), ("v2", "1902")]:
+        Path("docs").symlink_to(version)
+        assert ask(index="index")["answer"] == year
+        Path("docs").unlink()
+
+
+@pytest.mark.parametrize("failure", [MemoryError(), ChildProcessError("docs/b.html was not read.")])
+def test_an_index_tries_a_file_again_after_a_passing_failure(failure, monkeypatch):
+    write({"docs/a.txt": TEXTS[0], "docs/b.html": "<p>x"})
+    with monkeypatch.context() as patch:
+        patch.setattr("hf_mpcn.search.loader_html.load", Mock(side_effect=failure))
+        assert Collection.from_files("docs", index="index").skipped[0].startswith("docs/b.html")
+    assert Collection.from_files("docs", index="index").files == ["docs/a.txt", "docs/b.html"]
+
+
+@pytest.mark.parametrize("suffix", ["store", "term", "idx", "fast"])
+def test_an_index_with_overwritten_bytes_is_built_again(suffix, caplog):
+    write({"docs/a.txt": TEXTS[0]})
+    expected = ask(index="index")
+    assert ask(index="index") == expected and not caplog.text
+    with next(Path("index/passages").glob(f"*.{suffix}")).open("r+b") as file:
+        file.write(b"\xff" * 16)
+    assert ask(index="index") == expected and "built again" in caplog.text
