@@ -73,7 +73,7 @@ def trade_off(tables: str, path: Path) -> None:
             side = -1 if name.startswith("match") else 1
             alignment: Any = {"ha": "right" if side < 0 else "left", "va": "center"}
             axes.annotate(name, point, (7 * side, 0), textcoords="offset points", color=LINES[name][0], **alignment)
-        axes.set(xscale="log", xlim=(5, 6000), ylim=(60, 95))
+        axes.set(xscale="log", xlim=(3, 4000), ylim=(60, 95))
         axes.xaxis.set_major_formatter("{x:,.0f}")
 
 

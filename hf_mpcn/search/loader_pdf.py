@@ -80,10 +80,14 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
     """Drop first and last lines that three pages share. One without a page number stays once: it may be the title."""
 
     def key(line: str, number: int) -> str:
-        """The same for lines that differ only by a number that rises with the page's."""
-        return re.sub(
-            r"^\d{1,4}\b|\b\d{1,4}(?: (?:of|/) \d+)?$", lambda found: f"#{int(found[0].split()[0]) - number}", line
-        )
+        """The same for lines that differ only by the page's number. A higher one, as in "Invoice 101", is content."""
+        is_bare = re.fullmatch(r"(?i)(?:page )?\d+(?: (?:of|/) \d+)?", line)
+
+        def relative(found: re.Match[str]) -> str:
+            offset = int(found[0].split()[0]) - number
+            return f"#{offset}" if is_bare or offset <= 1 else found[0]
+
+        return re.sub(r"^\d{1,4}\b|\b\d{1,4}(?: (?:of|/) \d+)?$", relative, line)
 
     keys = [{key(line, number) for line in lines[:1] + lines[-1:]} for number, lines in enumerate(pages)]
     counts, seen = Counter(margin for margins in keys for margin in margins), set()

@@ -225,3 +225,9 @@ def test_a_footnote_is_on_the_page_that_refers_to_it(load):
 def test_html_goes_on_after_its_end_tag(load, rest):
     document = load("a.html", f"<html><body><p>One</p></body></HTML>\n{rest}")
     assert document.text.split() == ["One", "Two"] and place_of("Two", document)["line"] == 2
+
+
+def test_pdf_numbers_that_only_rise_like_page_numbers_are_content(load):
+    pages = ([f"Invoice {100 + n}", f"It is for {n} lamps.", f"Port guide {n}"] for n in (1, 2, 3))
+    text = load("a.pdf", pdf(*pages)).text
+    assert all(f"Invoice {number}" in text for number in (101, 102, 103)) and "Port guide" not in text
