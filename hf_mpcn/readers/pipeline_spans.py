@@ -30,7 +30,7 @@ class SpanOptions:
     def for_model(cls, config: Any, **overrides: Any) -> "SpanOptions":
         """Fine-tuning records in a config how long its answers were, and whether any held a blank line."""
         reader = is_reader(config)
-        own = {
+        own: dict[str, Any] = {
             "max_answer_len": getattr(config, "max_answer_len", None) or (config.piece_len if reader else 15),
             # Our readers' tokens do not show a blank line.
             "within_paragraph": reader and not getattr(config, "answers_span_paragraphs", False),
