@@ -31,6 +31,12 @@ class Row(NamedTuple):
     answers: tuple[GoldAnswer, ...]
 
 
+class UsableRows(list[Row]):
+    """A list of rows that knows how many bad ones were `skipped`."""
+
+    skipped = 0
+
+
 @dataclasses.dataclass
 class CheckedRows:
     faults: Faults  # the rows that were left out
@@ -49,7 +55,7 @@ def read_rows(
     encoding: str | None = None,
     columns: ColumnNames = None,
     skip_bad_rows: bool = False,
-) -> list[Row]:
+) -> UsableRows:
     """Read a local file of questions: CSV, TSV, Excel, JSON, JSON Lines, Parquet or a saved data set.
 
     Args:
@@ -75,7 +81,7 @@ def load_rows(
     optional: bool = False,
     columns: ColumnNames = None,
     skip_bad_rows: bool = False,
-) -> list[Row]:
+) -> UsableRows:
     """`read_rows` for one split of a data set on the Hub. An `optional` split that the data set lacks has no rows."""
     from datasets import load_dataset
 
@@ -91,7 +97,7 @@ def load_rows(
         ) from error
     if split not in splits:
         if optional:
-            return []
+            return UsableRows()
         raise ValueError(f"The data set {name} has no {split} split, only {', '.join(splits)}.")
     records = filled(dataset_records(splits[split], source, finder), source, finder)
     return _usable(records, source, finder, "spans", skip_bad_rows)
@@ -202,10 +208,12 @@ def _warn_of_doubts(checked: CheckedRows) -> None:
             logger.warning("%s: rows used although %s: %d, at %s.", checked.faults.source, what, len(ids), first)
 
 
-def _usable(records: Iterable[Record], source: str, columns: Columns, answers: Answers, skip: bool) -> list[Row]:
+def _usable(records: Iterable[Record], source: str, columns: Columns, answers: Answers, skip: bool) -> UsableRows:
     checked = check_rows(records, source, columns, answers, strict=not skip)
     checked.faults.skip_few(checked.total)
-    return checked.rows
+    rows = UsableRows(checked.rows)
+    rows.skipped = checked.faults.count
+    return rows
 
 
 def _required(record: Record, fields: Mapping[str, Any], field: str) -> str:

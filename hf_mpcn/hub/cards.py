@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+from itertools import takewhile
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -196,6 +197,7 @@ def _limits(config: Json) -> str:
 def _training(config: Json, run: Json, training: Json) -> str:
     processes, rows, base, teacher = run["processes"], run["rows"], run["base_model"], run.get("teacher")
     blend = (run.get("fine_tuning") or {}).get("blend", 1)
+    kept = "but for `--no_answer_shift`" if "--no_answer_shift" in run["flags"] else "unchanged"
     if not base:
         start = f"new weights, and {config['embedding_size']}-dimensional word vectors from {code(run['vectors'])}"
     else:
@@ -204,12 +206,12 @@ def _training(config: Json, run: Json, training: Json) -> str:
         f"Start: {start}.",
         f"Recipe: {code(run['recipe'])}." if run.get("recipe") else "",
         f"Data: {rows['train']:,} rows of {code(run['train_data'])}, and {rows['held_out']:,} more held out.",
-        f"Skipped: {run['skipped_rows']:,} bad rows." if run.get("skipped_rows") else "",
+        f"Bad rows skipped: {run['skipped_rows']:,}." if run.get("skipped_rows") else "",
         f"Teacher: {'the starting model' if teacher == base else code(teacher)}. Its soft labels joined the gold ones."
         if teacher
         else "",
         f"Weights: {blend:.0%} of the way from the starting ones to the trained ones." if 0 < blend < 1 else "",
-        "Weights: the starting ones, unchanged, since training did not improve on them." if blend == 0 else "",
+        f"Weights: the starting ones, {kept}, since training did not improve on them." if blend == 0 else "",
         f"Epochs: {training['epoch']:.3g}.",
         f"Hardware: {code(run['hardware'])}; processes: {processes}; threads in each: {run['threads']}.",
         f"Time{' since the run was last resumed' if run.get('resumed') else ''}: "
@@ -225,17 +227,18 @@ def _command(run: Json) -> str:
     launcher = f"--multi_gpu --num_processes {run['processes']} " if run["processes"] > 1 else ""
     start, flags, end = f"accelerate launch {launcher}examples/run_squad.py", shlex.split(run["flags"]), "--output_dir"
     if run.get("fine_tuning") and not launcher and {"--train_file", "--model_name_or_path"} <= set(flags):
-        data, base = _pop_value(flags, "--train_file"), _pop_value(flags, "--model_name_or_path")
-        model = [] if run.get("base_is_bundled") else ["--model", base]
-        start, flags, end = "hf-mpcn train", [data, *model, *flags], "--output"
+        data, base = _pop_values(flags, "--train_file"), _pop_values(flags, "--model_name_or_path")
+        model = [] if run.get("base_is_bundled") else ["--model", *base]
+        start, flags, end = "hf-mpcn train", [*data, *model, *flags], "--output"
     command = f"{start} {shlex.join([*flags, end, 'OUTPUT'])}"
     return f"{fence(command, 3)}sh\n{command}\n{fence(command, 3)}\n\nFiles are named without their folders."
 
 
-def _pop_value(flags: list[str], flag: str) -> str:
+def _pop_values(flags: list[str], flag: str) -> list[str]:
     place = flags.index(flag)
-    del flags[place]
-    return flags.pop(place)
+    values = list(takewhile(lambda word: not word.startswith("--"), flags[place + 1 :]))
+    del flags[place : place + 1 + len(values)]
+    return values
 
 
 def _duration(seconds: float) -> str:

@@ -39,6 +39,7 @@ def test_answered_forms_teach_forms_and_leave_abstaining_alone(train, tmp_path):
     table = write_table(tmp_path / "forms.csv", rows, ("question", "Body", "Label"), "cp1252")
     status, printed = train(table, "--columns=context=Body,answer=Label", "--encoding=cp1252")
     assert status == 0 and "nobody in it" in printed.err and "'loss'" not in printed.out
+    assert "Bad rows skipped: 1." in (tmp_path / "run/README.md").read_text()
     tuning = read(tmp_path / "run", "run")["fine_tuning"]
     assert f"{tuning['held_out']} held-out rows" in printed.out and f"{tuning['after']['f1']:.2f}" in printed.out
 
@@ -62,8 +63,9 @@ def test_a_long_answer_across_a_blank_line_comes_back(train, tmp_path):
 
 def test_rows_that_only_harm_leave_the_starting_weights(train, tmp_path):
     rows = write_rows(tmp_path / "rows.jsonl", many_rows(4))
-    status, printed = train(rows, "--max_steps=2", "--learning_rate=1", "--warmup_steps=0")
+    status, printed = train(rows, "--max_steps=2", "--learning_rate=1", "--warmup_steps=0", "--max-answer-len=33")
     assert status == 0 and "Nothing was gained" in printed.out
+    assert read(tmp_path / "run", "config")["max_answer_len"] == 33
     start = AutoModelForQuestionAnswering.from_pretrained(hf_mpcn.BUNDLED_READER).state_dict()
     torch.testing.assert_close(weights(tmp_path / "run"), dict(start), atol=0, rtol=0)
 

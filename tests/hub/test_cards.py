@@ -110,7 +110,7 @@ def test_a_section_of_the_notes_replaces_the_generated_one(card_of):
 def test_a_fine_tuned_model_is_set_beside_its_start(card_of, after, blend, facts):
     tuning = {"held_out": 40, "before": after and {"exact_match": 50, "f1": 70}, "after": after, "blend": blend}
     card = card_of(base_model="pretrained", base_is_bundled=True, skipped_rows=3, fine_tuning=tuning)
-    for fact in (*facts, "Start: the bundled reader", "3 bad rows"):
+    for fact in (*facts, "Start: the bundled reader", "Bad rows skipped: 3"):
         assert fact in card.text
     assert ("gained nothing" in card.text) == (blend == 0)
 
@@ -131,3 +131,14 @@ def test_a_fine_tuning_command_needs_only_the_wheel(card_of, bundled, model):
     flags = "--train_file 'my rows.csv' --seed 3 --model_name_or_path base"
     card = card_of(flags=flags, base_model="base", base_is_bundled=bundled, fine_tuning={"blend": 1})
     assert f"hf-mpcn train 'my rows.csv' {model}--seed 3 --output OUTPUT" in card.text
+
+
+def test_a_fine_tuning_command_names_all_its_files_first(card_of):
+    flags = "--model_name_or_path base --max_answer_len 9 --train_file a.csv b.csv --train_weights 1 2"
+    card = card_of(flags=flags, base_model="base", fine_tuning={"blend": 1})
+    assert "hf-mpcn train a.csv b.csv --model base --max_answer_len 9 --train_weights 1 2 --output" in card.text
+
+
+def test_shifted_weights_are_not_called_unchanged(card_of):
+    card = card_of(flags="--no_answer_shift -2", base_model="base", fine_tuning={"blend": 0})
+    assert "the starting ones, but for `--no_answer_shift`" in card.text

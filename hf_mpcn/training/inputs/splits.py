@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from transformers import TrainingArguments
 
-from ...data.rows import Row, even_sample, load_rows, read_rows
+from ...data.rows import Row, UsableRows, even_sample, load_rows, read_rows
 from ..settings.arguments import RunArguments
 
 logger = logging.getLogger(__name__)
@@ -20,6 +20,7 @@ class Splits(NamedTuple):
     train_by_file: list[list[Row]]
     held_out: list[Row]
     validation: list[Row]
+    skipped: int = 0  # bad training rows
 
     @property
     def train(self) -> list[Row]:
@@ -32,11 +33,13 @@ class Splits(NamedTuple):
 def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     """Rows are held out of each file. Without validation rows of its own, a run is scored on those."""
     files: Sequence[str | None] = (run.train_file or [None]) if args.do_train else []
-    parts, held_out = [], []
+    parts, held_out, skipped = [], [], 0
     for number, file in enumerate(files, 1):
         rows = _rows(run, file, "train")
+        skipped += rows.skipped
+        _warn_of_blanks(rows, file)
         if len(files) > 1:  # files share ids, such as row-1
-            rows = [row._replace(id=f"{number}:{row.id}") for row in rows]
+            rows[:] = [row._replace(id=f"{number}:{row.id}") for row in rows]
         is_capped = "held_out_share" not in run.typed and run.held_out_share * len(rows) > MOST_HELD_OUT
         train, held = hold_out(rows, MOST_HELD_OUT / len(rows) if is_capped else run.held_out_share)
         parts.append(train)
@@ -52,7 +55,7 @@ def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     if not (args.do_train or validation):
         raise ValueError("--do_eval alone needs --validation_file, or a --dataset_name with a validation split.")
     parts = [rows[: run.max_train_samples] for rows in parts]
-    splits = Splits(parts, held_out, validation or (held_out if args.do_eval else []))
+    splits = Splits(parts, held_out, validation or (held_out if args.do_eval else []), skipped)
     logger.info("Rows: %d to train on, %d held out, %d to score.", *splits.counts().values())
     return splits
 
@@ -74,10 +77,20 @@ def hold_out(rows: list[Row], share: float) -> tuple[list[Row], list[Row]]:
     return rows, []
 
 
-def _rows(run: RunArguments, file: str | None, split: str) -> list[Row]:
+def _warn_of_blanks(rows: list[Row], file: str | None) -> None:
+    """A table that is only partly labelled would teach a model to abstain, and its held-out scores would approve."""
+    if file and (blank := sum(not row.answers for row in rows)) > len(rows) / 2:
+        logger.warning(
+            "%s: %d of %d answers are blank, and each teaches the model that its passage holds no answer. "
+            "If they are only not labelled yet, remove those rows and train again.",
+            *(file, blank, len(rows)),
+        )
+
+
+def _rows(run: RunArguments, file: str | None, split: str) -> UsableRows:
     if file:
         return read_rows(file, encoding=run.encoding, columns=run.columns, skip_bad_rows=True)
     if not run.dataset_name:
-        return []
+        return UsableRows()
     options: dict[str, Any] = {"optional": split == "validation", "columns": run.columns, "skip_bad_rows": True}
     return load_rows(run.dataset_name, split, run.dataset_config_name, **options)

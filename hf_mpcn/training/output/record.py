@@ -36,6 +36,7 @@ def describe_run(run: RunArguments, args: TrainingArguments, splits: Splits) -> 
         **describe_validation(run),
         **({"validation_data": None} if splits.validation is splits.held_out else {}),
         "rows": splits.counts(),
+        "skipped_rows": splits.skipped,
         "hardware": torch.cuda.get_device_name() if args.device.type == "cuda" else processor_name(args.device.type),
         "processes": args.world_size,
         "threads": torch.get_num_threads(),

@@ -38,6 +38,11 @@ def _flag(default: Any, text: str, *aliases: str) -> Any:
     return HfArg(default=default, help=text, aliases=list(aliases))
 
 
+def _adding_up(text: str) -> dict[str, str]:
+    """The metadata of a flag that takes several values, and adds to them if it is repeated."""
+    return {"help": text, "action": "extend"}
+
+
 @dataclass
 class RunArguments:
     recipe: str | None = _flag(None, f"A file or one of {', '.join(NAMES)}. Default: mpcn, or one for a checkpoint.")
@@ -50,8 +55,8 @@ class RunArguments:
 
     dataset_name: str | None = _flag(None, "A data set on the Hub. Default: SQuAD, unless files are given.")
     dataset_config_name: str | None = _flag(None, "That data set's configuration.")
-    train_file: list[str] | None = field(default=None, metadata={"help": "The files of rows to train on."})
-    train_weights: list[float] | None = field(default=None, metadata={"help": "How often an epoch takes each file."})
+    train_file: list[str] | None = field(default=None, metadata=_adding_up("The files of rows to train on."))
+    train_weights: list[float] | None = field(default=None, metadata=_adding_up("How often an epoch takes each file."))
     validation_file: str | None = _flag(None, "Rows to score once, after training.")
     columns: str | None = _flag(None, "Your columns' names, as in context=Body,answer=Label.")
     encoding: str | None = _flag(None, "The encoding of text files, such as cp1252. Default: UTF-8.")
@@ -149,6 +154,7 @@ def parse_arguments(
         raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
     yields_to_optim = {"muon": False} if given.optim else {}
     parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim | {"recipe": recipe, "model_name_or_path": model}))
+    parser.set_defaults(**dict.fromkeys(typed.keys() & {"train_file", "train_weights"}))  # or they extend a recipe's
     values = vars(parser.parse_args(flags))
     values["optim"] = values["optim"] or TrainingArguments.optim
     if not (values["do_train"] or values["do_eval"]):

@@ -46,10 +46,13 @@ def starting_model(run: RunArguments, training_rows: list[Row]) -> tuple[Any, Pr
 
 
 def base_model(run: RunArguments, device: torch.device) -> Any:
-    """A second copy of the checkpoint, as it was saved, if the run rehearses it or is compared with it."""
-    if run.model_name_or_path and (run.rehearsal_share or run.max_blend):
-        return load_checkpoint(run.model_name_or_path)[0].float().to(device).eval()
-    return None
+    """A second copy of the checkpoint, if the run rehearses it or is compared with it. It may be the one saved."""
+    if not (run.model_name_or_path and (run.rehearsal_share or run.max_blend)):
+        return None
+    base = load_checkpoint(run.model_name_or_path)[0].float().to(device).eval()
+    if longest := run.max_answer_len or _parse_overrides(run.config_overrides).get("max_answer_len"):
+        base.config.max_answer_len = longest
+    return base
 
 
 def shift_no_answer(model: ReaderForQuestionAnswering, shift: float) -> None:

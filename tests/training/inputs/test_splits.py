@@ -23,3 +23,12 @@ def test_whole_articles_are_held_out_before_the_rest_is_cut(tmp_path):
     assert len(whole.held_out) == 20 and not {row.title for row in whole.train} & {row.title for row in whole.held_out}
     cut = load_splits(*parse_arguments([*flags, "--max_train_samples=7", "--max_eval_samples=5"]))
     assert list(cut.counts().values()) == [7, 5, 5] and set(cut.held_out) < set(whole.held_out)
+
+
+def test_a_table_of_mostly_blank_answers_is_pointed_out(tmp_path, caplog):
+    for blanks in (1, 3):
+        (file := tmp_path / f"{blanks}.csv").write_text("question,context,answer\n" + "Who?,Ann.,Ann\n" * 2)
+        file.write_text(file.read_text() + "When?,Ann.,\n" * blanks)
+        load_splits(*parse_arguments([f"--train_file={file}", "--output_dir=run"]))
+        assert ("answers are blank" in caplog.text) == (blanks == 3)
+    assert "3 of 5" in caplog.text

@@ -28,3 +28,10 @@ def test_a_recipe_may_name_the_model_and_the_rows(trained, tmp_path):
     (recipe := tmp_path / "mine.yaml").write_text(f"arguments: {{model_name_or_path: '{trained}', train_file: a.csv}}")
     run, _ = parse_arguments(["--recipe", str(recipe), "--output_dir=run"])
     assert (run.model_name_or_path, run.train_file) == (str(trained), ["a.csv"])
+
+
+def test_repeated_train_files_add_up_and_replace_a_recipes(tmp_path):
+    (recipe := tmp_path / "mine.yaml").write_text("arguments: {train_file: old.csv, train_weights: [9]}")
+    flags = "--train_file a.csv --train_weights 2 --train_file b.csv c.csv --train_weights 1 3 --output_dir=run"
+    run, _ = parse_arguments(["--recipe", str(recipe), *flags.split()])
+    assert (run.train_file, run.train_weights) == (["a.csv", "b.csv", "c.csv"], [2, 1, 3])
