@@ -1,6 +1,7 @@
 """`hf-mpcn evaluate` and `hf-mpcn report`: how a model does on questions whose answers are known."""
 
 import json
+import logging
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from typer import Option
 
 from ..atomic import atomic_file
 from ..data.answering import answer_each
+from ..data.faults import MAX_BAD_SHARE
 from ..data.predictions import read_predicted
 from ..data.records import Table
 from ..data.rows import CheckedRows, Row, check_rows, even_sample
@@ -17,6 +19,8 @@ from ..extras import require_extra
 from ..scoring import score_rows
 from . import options
 from .terminal import format_scores, say_written, with_progress
+
+logger = logging.getLogger(__name__)
 
 
 def evaluate(
@@ -97,8 +101,15 @@ def _answered(answerer: Any, rows: list[Row], checked: CheckedRows, shift: float
     from ..predicting import abstains
 
     # The whole file decides whether the model may abstain, so a limit changes no answer.
-    unanswerable = any(not row.answers for row in checked.rows)
-    abstain = options.may_abstain(answerer, False, shift) or abstains(answerer, unanswerable)
+    blanks = [checked.places[row.id] for row in checked.rows if not row.answers]
+    abstain = options.may_abstain(answerer, False, shift) or abstains(answerer, bool(blanks))
+    if abstain and shift is None and len(blanks) <= MAX_BAD_SHARE * checked.total:  # so few may be oversights
+        logger.warning(
+            "%s: the model may abstain on every question, which can lower its scores, because the answer is blank at "
+            "%s. If that is an oversight, fill it in or remove the row.",
+            checked.faults.source,
+            ", ".join(blanks[:5]) + " and more" * (len(blanks) > 5),
+        )
     with with_progress(answer_each(answerer, ((row.question, row.context) for row in rows), abstain), len(rows)) as bar:
         results = list(bar)
     taken, answers = [], []
