@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from .answers import GoldAnswer, gold_answers, holds_results, is_labelled
@@ -31,12 +31,6 @@ class Row(NamedTuple):
     answers: tuple[GoldAnswer, ...]
 
 
-class UsableRows(list[Row]):
-    """A list of rows that knows how many bad ones were `skipped`."""
-
-    skipped = 0
-
-
 @dataclasses.dataclass
 class CheckedRows:
     faults: Faults  # the rows that were left out
@@ -55,7 +49,8 @@ def read_rows(
     encoding: str | None = None,
     columns: ColumnNames = None,
     skip_bad_rows: bool = False,
-) -> UsableRows:
+    on_skipped: Callable[[int], object] | None = None,
+) -> list[Row]:
     """Read a local file of questions: CSV, TSV, Excel, JSON, JSON Lines, Parquet or a saved data set.
 
     Args:
@@ -65,12 +60,14 @@ def read_rows(
         columns: The columns that hold fields under other names, as `"context=Body"` or `{"context": "Body"}`.
         skip_bad_rows: Leave out and log bad rows, up to 2% of all, and make repeated ids distinct. Without it, the
             first of either is a `ValueError`.
+        on_skipped: Is called with the count of rows that were left out.
 
     >>> read_rows("reviews.xlsx", columns={"context": "Review"})[0].answers
     (GoldAnswer(text='Ida Voss', start=23),)
     """
     table = Table(path, encoding, columns)
-    return _usable(table, table.name, table.columns, "spans" if require_answers else "unread", skip_bad_rows)
+    answers: Answers = "spans" if require_answers else "unread"
+    return _usable(check_rows(table, table.name, table.columns, answers, strict=not skip_bad_rows), on_skipped)
 
 
 def load_rows(
@@ -81,7 +78,8 @@ def load_rows(
     optional: bool = False,
     columns: ColumnNames = None,
     skip_bad_rows: bool = False,
-) -> UsableRows:
+    on_skipped: Callable[[int], object] | None = None,
+) -> list[Row]:
     """`read_rows` for one split of a data set on the Hub. An `optional` split that the data set lacks has no rows."""
     from datasets import load_dataset
 
@@ -97,10 +95,10 @@ def load_rows(
         ) from error
     if split not in splits:
         if optional:
-            return UsableRows()
+            return []
         raise ValueError(f"The data set {name} has no {split} split, only {', '.join(splits)}.")
     records = filled(dataset_records(splits[split], source, finder), source, finder)
-    return _usable(records, source, finder, "spans", skip_bad_rows)
+    return _usable(check_rows(records, source, finder, "spans", strict=not skip_bad_rows), on_skipped)
 
 
 def read_predictions(path: StrPath) -> dict[str, str]:
@@ -208,12 +206,11 @@ def _warn_of_doubts(checked: CheckedRows) -> None:
             logger.warning("%s: rows used although %s: %d, at %s.", checked.faults.source, what, len(ids), first)
 
 
-def _usable(records: Iterable[Record], source: str, columns: Columns, answers: Answers, skip: bool) -> UsableRows:
-    checked = check_rows(records, source, columns, answers, strict=not skip)
+def _usable(checked: CheckedRows, on_skipped: Callable[[int], object] | None) -> list[Row]:
     checked.faults.skip_few(checked.total)
-    rows = UsableRows(checked.rows)
-    rows.skipped = checked.faults.count
-    return rows
+    if on_skipped:
+        on_skipped(checked.faults.count)
+    return checked.rows
 
 
 def _required(record: Record, fields: Mapping[str, Any], field: str) -> str:

@@ -3,12 +3,12 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from transformers import TrainingArguments
 
-from ...data.rows import Row, UsableRows, even_sample, load_rows, read_rows
+from ...data.rows import Row, even_sample, load_rows, read_rows
 from ..settings.arguments import RunArguments
 
 logger = logging.getLogger(__name__)
@@ -33,13 +33,12 @@ class Splits(NamedTuple):
 def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     """Rows are held out of each file. Without validation rows of its own, a run is scored on those."""
     files: Sequence[str | None] = (run.train_file or [None]) if args.do_train else []
-    parts, held_out, skipped = [], [], 0
+    parts, held_out, skipped = [], [], list[int]()
     for number, file in enumerate(files, 1):
-        rows = _rows(run, file, "train")
-        skipped += rows.skipped
+        rows = _rows(run, file, "train", skipped.append)
         _warn_of_blanks(rows, file)
         if len(files) > 1:  # files share ids, such as row-1
-            rows[:] = [row._replace(id=f"{number}:{row.id}") for row in rows]
+            rows = [row._replace(id=f"{number}:{row.id}") for row in rows]
         is_capped = "held_out_share" not in run.typed and run.held_out_share * len(rows) > MOST_HELD_OUT
         train, held = hold_out(rows, MOST_HELD_OUT / len(rows) if is_capped else run.held_out_share)
         parts.append(train)
@@ -55,7 +54,7 @@ def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     if not (args.do_train or validation):
         raise ValueError("--do_eval alone needs --validation_file, or a --dataset_name with a validation split.")
     parts = [rows[: run.max_train_samples] for rows in parts]
-    splits = Splits(parts, held_out, validation or (held_out if args.do_eval else []), skipped)
+    splits = Splits(parts, held_out, validation or (held_out if args.do_eval else []), sum(skipped))
     logger.info("Rows: %d to train on, %d held out, %d to score.", *splits.counts().values())
     return splits
 
@@ -87,10 +86,12 @@ def _warn_of_blanks(rows: list[Row], file: str | None) -> None:
         )
 
 
-def _rows(run: RunArguments, file: str | None, split: str) -> UsableRows:
+def _rows(
+    run: RunArguments, file: str | None, split: str, on_skipped: Callable[[int], object] | None = None
+) -> list[Row]:
     if file:
-        return read_rows(file, encoding=run.encoding, columns=run.columns, skip_bad_rows=True)
+        return read_rows(file, encoding=run.encoding, columns=run.columns, skip_bad_rows=True, on_skipped=on_skipped)
     if not run.dataset_name:
-        return UsableRows()
+        return []
     options: dict[str, Any] = {"optional": split == "validation", "columns": run.columns, "skip_bad_rows": True}
-    return load_rows(run.dataset_name, split, run.dataset_config_name, **options)
+    return load_rows(run.dataset_name, split, run.dataset_config_name, on_skipped=on_skipped, **options)
