@@ -1,6 +1,7 @@
 """What both readers share: splitting the pair, word features, the encoder, the loss and safe loading."""
 
 import warnings
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import torch
@@ -11,6 +12,8 @@ from transformers import PreTrainedModel, initialization
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
 
 from .configuration_reader import ReaderConfig
+from .cpu_cores import is_forked
+from .cpu_threads import cores_lent_to_workers
 from .layers import (
     MASKED,
     Alignment,
@@ -203,7 +206,8 @@ class ReaderForQuestionAnswering(PreTrainedModel):
         source = pretrained_model_name_or_path
         wants_info = kwargs.pop("output_loading_info", False)
         try:
-            loaded: Any = super().from_pretrained(source, *args, output_loading_info=True, **kwargs)
+            with cores_lent_to_workers() if is_forked() else nullcontext():  # one thread cannot wait on OpenMP
+                loaded: Any = super().from_pretrained(source, *args, output_loading_info=True, **kwargs)
         except SafetensorError as error:
             raise OSError(f"{source}: model.safetensors is cut short or damaged ({error}). Copy it again.") from error
         model, info = loaded

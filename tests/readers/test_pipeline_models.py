@@ -84,7 +84,7 @@ def test_scores_equal_those_of_transformers_5_2(kind, align):
     spec.loader.exec_module(stock)
     ours = random_pipeline(kind)
     old = stock.QuestionAnsweringPipeline(ours.model, ours.tokenizer, device="cpu")
-    call = {"question": QUESTION, "context": "sunflowerbed,Tom;Kyushu", "top_k": 3, "align_to_words": align}
+    call = {"question": QUESTION, "context": "sunflowerbed!Tom?Kyushu", "top_k": 3, "align_to_words": align}
     for abstain in (False, True):
         answers, expected = (pipe(**call, handle_impossible_answer=abstain) for pipe in (ours, old))
         assert spans(answers) == spans(expected)
