@@ -1,7 +1,6 @@
 """What the pipeline and the answerer without torch share: the back ends' names, the default, and the assistant."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,5 +44,7 @@ class AssistedAnswerer(QuestionAnswerer):
             self.assistant = Assistant(assistant_model)
 
     def preprocess(self, input_: Sequence[Pair], **windowing: Any) -> list[Example]:
-        encode = partial(QuestionAnswerer.preprocess, self, **windowing)
+        def encode(pairs: Sequence[Pair]) -> list[Example]:
+            return QuestionAnswerer.preprocess(self, pairs, **windowing)
+
         return encode(input_) if self.assistant is None else self.assistant.preprocess(input_, encode)
