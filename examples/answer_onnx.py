@@ -88,7 +88,7 @@ class Reader:
         offsets, ids = passage.offsets, np.array([[*head, *passage.ids, head[-1]]], np.int64)
 
         # The passage's token types number its paragraphs, and the graph keeps each span inside one.
-        gaps = [gap.end() for gap in BLANK_LINE.finditer(text)]
+        gaps = [gap.start() for gap in BLANK_LINE.finditer(text)]
         types = np.zeros_like(ids)
         types[0, len(head) :] = 1 + np.searchsorted(gaps, [*(end for _, end in offsets), len(text)])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": types}
@@ -98,7 +98,10 @@ class Reader:
         scores: dict[tuple[int, int], float] = defaultdict(float)
         for first, last, probability in zip(firsts, lasts, probabilities, strict=True):
             if probability > 0:
-                scores[widen(text, offsets[first - len(head)][0], offsets[last - len(head)][1])] += probability
+                start, end = offsets[first - len(head)][0], offsets[last - len(head)][1]
+                start = end - len(text[start:end].lstrip())  # a line break can be a token
+                if start < end:
+                    scores[widen(text, start, start + len(text[start:end].rstrip()))] += probability
         if handle_impossible_answer and no_answer > 0:
             scores[0, 0] = no_answer
         if not scores:

@@ -13,16 +13,17 @@ from tokenizers.models import WordPiece
 from ..atomic import atomic_folder
 from ..data.files import StrPath
 from ..data.vectors import read_vectors
-from ..glove import from_glove
+from ..glove import COMMON_ROWS, from_glove, word_ids, word_rows
 from ..loading import load_reader_config
+from ..readers.configuration_reader import ReaderConfig
 from ..readers.modeling_reader import TABLE, ReaderForQuestionAnswering
+from ..readers.pipeline_layout import LAYOUT_TOKENS
 from ..readers.tokenization_glove import SPECIAL_TOKENS
 from .folders import WEIGHTS, copy_records, read_json, writing
 
 logger = logging.getLogger(__name__)
 
 VECTORS = "vectors.json"
-DIGEST_ROWS = 1000  # the most frequent words, which a trimmed copy has too
 
 
 def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
@@ -36,7 +37,7 @@ def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
     if not vectors:
         raise ValueError(f"{folder} has no {VECTORS}, so it does not lack its vectors. Load it as it is.")
     with atomic_folder(output) as staged:
-        _check_vectors(glove, vectors, folder)
+        _check_vectors(glove, vectors, config, folder)
         model, tokenizer = from_glove(config, glove, max_words=vectors["max_words"], word_pieces=vectors["word_pieces"])
         try:
             model.load_state_dict(load_file(folder / WEIGHTS) | {TABLE: model.embeddings.weight})
@@ -47,14 +48,14 @@ def assemble(folder: StrPath, glove: StrPath, output: StrPath) -> Path:
             tokenizer.save_pretrained(staged)
         copy_records(folder, staged)
     if model.config.vocab_size != config.vocab_size:
-        sizes = (f"{size - len(SPECIAL_TOKENS):,}" for size in (model.config.vocab_size, config.vocab_size))
+        sizes = (f"{len(word_ids(each)):,}" for each in (model.config, config))
         logger.warning("This copy has %s words, and the card's scores rest on one with %s. They may move.", *sizes)
     return Path(output)
 
 
 def describe_vectors(model: ReaderForQuestionAnswering, tokenizer: Any, run: dict[str, Any]) -> dict[str, Any]:
     """What `assemble` needs in order to know the model's vectors again, and to read them as its run did."""
-    ids = list(range(len(SPECIAL_TOKENS), model.config.vocab_size)[:DIGEST_ROWS])
+    ids = list(word_ids(model.config)[:COMMON_ROWS])
     return {
         "name": run["vectors"],
         "width": model.config.embedding_size,
@@ -65,9 +66,9 @@ def describe_vectors(model: ReaderForQuestionAnswering, tokenizer: Any, run: dic
     }
 
 
-def _check_vectors(glove: StrPath, vectors: dict[str, Any], folder: Path) -> None:
-    words, table = read_vectors(glove, vectors["rows"] + len(SPECIAL_TOKENS))
-    rows = [row for row, word in enumerate(words) if word not in SPECIAL_TOKENS][: vectors["rows"]]
+def _check_vectors(glove: StrPath, vectors: dict[str, Any], config: ReaderConfig, folder: Path) -> None:
+    words, table = read_vectors(glove, vectors["rows"] + len(SPECIAL_TOKENS) + len(LAYOUT_TOKENS))
+    rows = word_rows(words, config)[: vectors["rows"]]
     if table.shape[1] != vectors["width"]:
         difference = f"it has {table.shape[1]} numbers a word, not {vectors['width']}"
     elif _digest([words[row] for row in rows], table[rows]) != vectors["sha256"]:

@@ -6,6 +6,8 @@ from .configuration_reader import ReaderConfig
 
 if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
     from .pipeline_edges import whole_characters  # noqa: F401
+    from .pipeline_layout import Layout  # noqa: F401
+    from .pipeline_lookup import Lookup  # noqa: F401
     from .pipeline_tokens import check_size  # noqa: F401
     from .tokenization_glove import GloveTokenizer  # noqa: F401
 

@@ -13,9 +13,11 @@ from typing import Any, Self
 import numpy as np
 from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 
-from .tokenization_glove import PAD_ID, fingerprint
+from .tokenization_glove import PAD_ID, fingerprint, has_line_breaks
 
-FORMAT_VERSION = 2
+# The format that a config needs once it sets a field, which a release that knows only older formats would ignore.
+FIELD_FORMATS = {"log_odds": 2, "line_breaks": 3}
+FORMAT_VERSION = max(FIELD_FORMATS.values())
 CUSTOM_PIPELINES = {
     "question-answering": {
         "impl": "question_answering.QuestionAnsweringPipeline",
@@ -36,6 +38,7 @@ class ReaderConfig(PreTrainedConfig):
     the architecture, is a `ValueError`.
 
     Args:
+        line_breaks: Line breaks, blank lines and gaps inside a line are tokens. It is fixed once there is a vocabulary.
         vocab_size, embedding_size, vocab_fingerprint: The table of word vectors. `from_glove` fills these in.
         hidden_size: The width of each LSTM direction.
         train_word_vectors: "none"; "unknown", for the one vector of all unknown words; or "all".
@@ -59,6 +62,7 @@ class ReaderConfig(PreTrainedConfig):
     """
 
     format_version: int = FORMAT_VERSION
+    line_breaks: bool = False  # before `vocab_fingerprint`, which fixes it
     vocab_size: int = 400_004
     embedding_size: int = 100
     vocab_fingerprint: str | None = None
@@ -111,7 +115,8 @@ class ReaderConfig(PreTrainedConfig):
         for name in kwargs:
             if cls._is_foreign(name) or cls._is_misspelt(name):
                 raise cls._no_such_field(name)
-        return super().from_dict(config_dict, **dict(sorted(kwargs.items(), key=lambda item: item[0] == "log_odds")))
+        in_order = sorted(kwargs.items(), key=lambda item: item[0] in ("log_odds", "line_breaks"))  # depend on others
+        return super().from_dict(config_dict, **dict(in_order))
 
     def with_fields(self, **changes: Any) -> Self:
         """A copy with some of this architecture's fields changed. Any other name is refused."""
@@ -150,6 +155,11 @@ class ReaderConfig(PreTrainedConfig):
             raise ValueError(f"{type(self).__name__}: `{name}` is {value!r}, but must be {wanted}.")
         if name == "log_odds" and value and not self.no_answer:
             raise ValueError("`log_odds` subtracts the no-answer logits, so it needs `no_answer`. Set that first.")
+        if name == "line_breaks" and value != self.line_breaks and self.vocab_fingerprint is not None:
+            raise ValueError(
+                f"`line_breaks` cannot be switched {'on' if value else 'off'} in a reader that has its vocabulary: it "
+                "changes the tokenizer and the word vectors. Train a new reader, from a new config."
+            )
         super().__setattr__(name, value)
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
@@ -160,8 +170,9 @@ class ReaderConfig(PreTrainedConfig):
         super().save_pretrained(save_directory, *args, **kwargs)
 
     def to_dict(self) -> dict[str, Any]:
-        # The oldest format that holds this config. A release that knows only format 1 would ignore `log_odds`.
-        return {**super().to_dict(), "format_version": 2 if self.log_odds else 1, "custom_pipelines": CUSTOM_PIPELINES}
+        changed = [name for name in FIELD_FORMATS if getattr(self, name, None) != getattr(type(self), name, None)]
+        oldest_format = max((FIELD_FORMATS[name] for name in changed), default=1)
+        return {**super().to_dict(), "format_version": oldest_format, "custom_pipelines": CUSTOM_PIPELINES}
 
     def check_windows(self) -> None:
         if self.piece_overlap >= self.piece_len:
@@ -176,6 +187,11 @@ class ReaderConfig(PreTrainedConfig):
             raise ValueError(
                 f"This tokenizer ({len(tokenizer):,} tokens) does not belong to this model ({self.vocab_size:,} word "
                 "vectors): their words differ. Use the tokenizer that was saved with the model."
+            )
+        if self.line_breaks != has_line_breaks(tokenizer):
+            raise ValueError(
+                f"`line_breaks` is {self.line_breaks} in this config, but its tokenizer was built with the opposite. "
+                "It cannot be switched in a trained reader: set it back in config.json."
             )
 
 

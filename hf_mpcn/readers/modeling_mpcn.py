@@ -20,6 +20,8 @@ if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .pipeline_edges import whole_characters  # noqa: F401
     from .pipeline_inputs import Pair  # noqa: F401
     from .pipeline_isolation import call_isolated  # noqa: F401
+    from .pipeline_layout import Layout  # noqa: F401
+    from .pipeline_lookup import Lookup  # noqa: F401
     from .pipeline_spans import Prediction  # noqa: F401
     from .pipeline_tokens import check_size  # noqa: F401
     from .pipeline_windows import Window  # noqa: F401

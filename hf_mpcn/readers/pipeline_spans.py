@@ -32,7 +32,7 @@ class SpanOptions:
         reader = is_reader(config)
         own: dict[str, Any] = {
             "max_answer_len": getattr(config, "max_answer_len", None) or (config.piece_len if reader else 15),
-            # Our readers' tokens do not show a blank line.
+            # Our readers learn from answers that stay in one paragraph, and may not even see its end.
             "within_paragraph": reader and not getattr(config, "answers_span_paragraphs", False),
         }
         return cls(**own | overrides)

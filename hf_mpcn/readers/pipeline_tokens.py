@@ -3,19 +3,22 @@
 import copy
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, tee
 from operator import not_
 from typing import Any
 
 import numpy as np
-from tokenizers import normalizers
+from tokenizers import models, normalizers, pre_tokenizers
 
 from .pipeline_edges import whole_characters
+from .pipeline_layout import Layout
+from .pipeline_lookup import Lookup, Tokens, interleave
 
 MAX_CHARACTERS = 20_000_000
 # The tokenizer's own results take some 100 bytes a character, so it sees only this much text at a time.
 CHUNK_CHARACTERS = 20_000
 CALL_CHARACTERS = 400_000
+LOOKUP_CHARACTERS = 200  # in a shorter text, a `Lookup` costs more than it saves
 
 _PLAIN = "".join(map(chr, range(33, 127)))
 _CONTROL = re.compile(r"[^ -~\t\n\r]")
@@ -60,11 +63,13 @@ class TextEncoder:
     """Tokenizes single texts, without special tokens. `backend` becomes its own.
 
     Normalizing is 40% of the work. With `try_ascii`, plain ASCII skips it if all that it does there is to lower-case.
+    If such a tokenizer splits as BERT does, it is given only the words that are not whole in its vocabulary.
     """
 
     def __init__(self, backend: Any, try_ascii: bool = False) -> None:
         backend.post_processor = None  # it also trims offsets, and in some tokenizers cuts a letter off each word
-        self.backend, self.lower_case = backend, None
+        self.backend, self.layout = backend, Layout.take_over(backend)
+        self.lower_case = self.word_pieces = None
         if try_ascii and not backend.get_added_tokens_decoder():
             bare = type(backend)(backend.model)
             bare.pre_tokenizer = backend.pre_tokenizer
@@ -73,25 +78,46 @@ class TextEncoder:
             normal = backend.normalizer.normalize_str(probe)  # the ids hide its case if none of it is in the vocabulary
             if (full.ids, full.offsets, normal.split()) == (short.ids, short.offsets, probe.lower().split()):
                 self.lower_case = bare
+                if isinstance(bare.pre_tokenizer, pre_tokenizers.BertPreTokenizer):
+                    self.word_pieces = bare.model if isinstance(bare.model, models.WordPiece) else None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.backend.encode_special_tokens = True  # a tokenizer's pickle leaves it out
 
-    def tokenize(self, texts: Sequence[str]) -> Iterator[tuple[np.ndarray, ...]]:
+    def tokenize(self, texts: Sequence[str]) -> Iterator[Tokens]:
         """Each text's ids (tokens,) and offsets (tokens, 2)."""
         for text in texts:
             check_size(text, "A context")
         chunks = [list(_chunks(text)) for text in texts]
-        encoded = self.encodings(text[chunk] for text, cut in zip(texts, chunks, strict=True) for chunk in cut)
-        for cut in chunks:
-            parts = []
-            for chunk, encoding in zip(cut, encoded, strict=False):
-                offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int32).reshape(-1, 2)
-                parts.append((np.array(encoding.ids, np.int32), offsets + chunk.start))
-            yield parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
+        words = self._words(text[chunk] for text, cut in zip(texts, chunks, strict=True) for chunk in cut)
+        for text, cut in zip(texts, chunks, strict=True):
+            parts = [(ids, offsets + chunk.start) for chunk, (ids, offsets) in zip(cut, words, strict=False)]
+            tokens: Any = parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
+            layout = self.layout and self.layout.tokens(text)
+            yield interleave(tokens, layout) if layout else tokens
 
-    def encodings(self, texts: Iterable[str]) -> Iterator[Any]:
+    def ids(self, texts: Sequence[str]) -> Iterator[list[int]]:
+        """The ids alone of short texts, such as questions."""
+        for text, encoding in zip(texts, self._encodings(map(self._for_words, texts)), strict=True):
+            yield next(self.tokenize([text]))[0].tolist() if self.layout and self.layout.tokens(text) else encoding.ids
+
+    def _for_words(self, text: str) -> str:
+        return self.layout.for_words(text) if self.layout else text
+
+    def _words(self, texts: Iterable[str]) -> Iterator[Tokens]:
+        """All tokens but the layout's."""
+        lookups, others = tee(
+            Lookup(text, self.word_pieces) if self.word_pieces and len(text) >= LOOKUP_CHARACTERS else text
+            for text in map(self._for_words, texts)
+        )
+        encoded = self._encodings(each if isinstance(each, str) else each.rest for each in others)
+        for encoding, lookup in zip(encoded, lookups, strict=True):
+            offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int32).reshape(-1, 2)
+            ids = np.array(encoding.ids, np.int32)
+            yield (ids, offsets) if isinstance(lookup, str) else lookup.tokens(ids, offsets)
+
+    def _encodings(self, texts: Iterable[str]) -> Iterator[Any]:
         """The backend's own result for each text."""
         waiting: list[str] = []
         size = 0

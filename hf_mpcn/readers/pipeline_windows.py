@@ -41,7 +41,7 @@ class Example:
     context: str
     offsets: np.ndarray  # (tokens, 2): each token's characters, end exclusive, perhaps with whitespace
     windows: list[Window]
-    paragraphs: Sequence[int] = ()  # the tokens that follow a blank line
+    paragraphs: Sequence[int] = ()  # the first token after each blank line, or the one that stands for it
     breaks: Sequence[int] = ()  # the tokens that follow text which was left out; no answer runs into one
 
 
@@ -88,12 +88,12 @@ class WindowEncoder:
             for context, (ids, offsets) in zip(distinct, self.texts.tokenize(distinct), strict=True)
         }
         max_seq_len = max_seq_len or self.max_seq_len
-        asked = self.texts.encodings(_cut(question, CHUNK_CHARACTERS, keep_start) for question in questions)
+        asked = self.texts.ids([_cut(question, CHUNK_CHARACTERS, keep_start) for question in questions])
         examples = []
         for question, context in zip(asked, contexts, strict=True):
             ids, offsets, paragraphs = passages[context]
             limit = max_question_len or self._question_room(len(ids), max_seq_len, doc_stride)
-            question_ids = _cut(question.ids, limit, keep_start) or self.unknown
+            question_ids = _cut(question, limit, keep_start) or self.unknown
             examples.append(
                 Example(context, offsets, self.windows(question_ids, ids, max_seq_len, doc_stride), paragraphs)
             )
@@ -180,7 +180,7 @@ def _pair_template(backend: Any) -> tuple[list[np.ndarray], list[int]]:
 
 
 def _paragraphs(context: str, offsets: np.ndarray) -> Sequence[int]:
-    gaps = [found.end() for found in BLANK_LINE.finditer(context)]
+    gaps = [found.start() for found in BLANK_LINE.finditer(context)]
     return offsets[:, 1].searchsorted(gaps, "right").tolist() if gaps else ()
 
 

@@ -20,6 +20,8 @@ from .pipeline_windows import Window, WindowEncoder, batches_by_length
 if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
     from .cpu_cores import usable_cores  # noqa: F401
     from .pipeline_edges import Edges  # noqa: F401
+    from .pipeline_layout import Layout  # noqa: F401
+    from .pipeline_lookup import Lookup  # noqa: F401
     from .pipeline_spans import Prediction  # noqa: F401
     from .pipeline_tokens import check_size  # noqa: F401
 

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, Self
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from transformers import PreTrainedTokenizerBase, PreTrainedTokenizerFast
 
+from .pipeline_layout import LAYOUT_TOKENS, layout_steps
 from .pipeline_tokens import plain_backend
 
 if TYPE_CHECKING:  # transformers 5.2 copies only the files that this one names
     from .pipeline_edges import Edges  # noqa: F401
+    from .pipeline_lookup import Lookup  # noqa: F401
 
 SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 PAD_ID, UNKNOWN_ID, CLS_ID, SEP_ID = range(4)
@@ -43,14 +45,17 @@ class GloveTokenizer(PreTrainedTokenizerFast):
     model_input_names = ["input_ids", "token_type_ids", "attention_mask"]  # noqa: RUF012
 
     @classmethod
-    def from_words(cls, words: Sequence[str], word_pieces: bool = False) -> Self:
+    def from_words(cls, words: Sequence[str], word_pieces: bool = False, line_breaks: bool = False) -> Self:
         """Number distinct `words` after the special tokens. Text is lower-cased unless the words are cased.
 
         With `word_pieces`, text is split as BERT splits it, and unknown words are spelt from the `##` entries.
+        With `line_breaks`, the last three tokens stand for a line break, a blank line and a gap inside a line.
         """
-        vocab = {word: index for index, word in enumerate([*SPECIAL_TOKENS, *words])}
+        tokens = [*SPECIAL_TOKENS, *words, *(LAYOUT_TOKENS if line_breaks else ())]
+        vocab = {token: index for index, token in enumerate(tokens)}
         cased = sum(word != word.lower() for word in words) > len(words) / 100  # a stray <UNK> is not a case
         steps: list[normalizers.Normalizer] = [
+            *(layout_steps() if line_breaks else ()),
             normalizers.NFC(),
             normalizers.Replace(Regex("[‘’]"), "'"),
             normalizers.Replace(Regex("[“”]"), '"'),
@@ -88,6 +93,11 @@ class GloveTokenizer(PreTrainedTokenizerFast):
         files = super()._save_pretrained(*args, **kwargs)
         plain_backend(self).save(next(str(file) for file in files if str(file).endswith("tokenizer.json")), False)
         return files
+
+
+def has_line_breaks(tokenizer: PreTrainedTokenizerBase) -> bool:
+    last = range(tokenizer.vocab_size)[-len(LAYOUT_TOKENS) :]
+    return tuple(tokenizer.convert_ids_to_tokens(list(last))) == LAYOUT_TOKENS
 
 
 def fingerprint(tokenizer: PreTrainedTokenizerBase) -> str:

@@ -20,7 +20,7 @@ ARCHITECTURE = (
     *("model_type", "format_version", "vocab_size", "embedding_size", "vocab_fingerprint", "hidden_size"),
     *("train_word_vectors", "exact_match", "soft_match", "aligned_question", "bidirectional_encoder", "share_encoder"),
     *("skip_connections", "self_attention", "bottleneck", "no_answer", "log_odds", "piece_len", "piece_overlap"),
-    *("num_perspectives", "learned_affinity", "share_directions"),
+    *("num_perspectives", "learned_affinity", "share_directions", "line_breaks"),
 )
 
 
@@ -57,10 +57,10 @@ def _describe(folder: Path) -> list[Any]:
         shapes = {name: (each.get_shape(), each.get_dtype() in ("F16", "F32")) for name, each in tensors.items()}
     words = json.loads(Tokenizer.from_file(str(folder / "tokenizer.json")).to_str())
     return [
-        [config.get(name) for name in (*ARCHITECTURE, "dtype")],
+        [config.get(name) or None for name in (*ARCHITECTURE, "dtype")],  # a switch that a config lacks is off
         type(longest) is int and longest > 0,
         shapes,
-        [words[part] for part in ("model", "added_tokens", "post_processor")],
+        [words[part] for part in ("normalizer", "pre_tokenizer", "model", "added_tokens", "post_processor")],
         (folder / "adapter_config.json").exists(),
     ]
 

@@ -27,7 +27,7 @@ def dev(tmp_path):
 
 @pytest.fixture
 def compact(glove_file, dev, tmp_path, monkeypatch):
-    monkeypatch.setattr(assembling, "DIGEST_ROWS", 20)
+    monkeypatch.setattr(assembling, "COMMON_ROWS", 20)
     reader = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4, train_word_vectors="unknown"), glove_file)
     save_compact(save_run(reader, tmp_path / "run"), tmp_path / "compact", dev)
     return tmp_path / "compact"

@@ -130,8 +130,8 @@ def test_an_added_token_needs_a_vector(reader):
 
 def test_a_newer_format_is_refused_by_name(folder):
     config = json.loads((folder / "config.json").read_text())
-    (folder / "config.json").write_text(json.dumps(config | {"format_version": 3, "hidden_sizes": [1]}))
-    with pytest.raises(ValueError, match=r"`format_version` is 3.*Upgrade"):
+    (folder / "config.json").write_text(json.dumps(config | {"format_version": 99, "hidden_sizes": [1]}))
+    with pytest.raises(ValueError, match=r"`format_version` is 99.*Upgrade"):
         AutoModelForQuestionAnswering.from_pretrained(folder)
 
 

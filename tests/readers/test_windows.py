@@ -122,7 +122,7 @@ def test_the_shortcut_for_ascii_changes_no_token(words, word_pieces):
     @given(st.lists(st.text("aAbB's. \t\r\n\x0b\x00\x7fé") | st.text(st.characters(codec="ascii"))))
     def check(texts):
         expected = [tokenizer.backend_tokenizer.encode(text, add_special_tokens=False) for text in texts]
-        found = [(encoding.ids, encoding.offsets) for encoding in encoder.encodings(texts)]
+        found = [(ids.tolist(), list(map(tuple, offsets.tolist()))) for ids, offsets in encoder.tokenize(texts)]
         assert found == [(encoding.ids, encoding.offsets) for encoding in expected]
 
     check()
