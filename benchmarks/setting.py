@@ -32,9 +32,9 @@ class Setting:
         self.scratch = scratch
         self.rounds = self.size(3, 1)
         self.max_words = 2000 if self.quick else None
-        self.dev_file = self._find("squad/dev-v1.1.json*")
-        self.train_file = self.dev_file if self.quick else self._find("squad/train-v1.1.json*")
-        self.vectors = self._find("glove/*100d*")
+        self.dev_file = find_file(self.data, "squad/dev-v1.1.json*")
+        self.train_file = self.dev_file if self.quick else find_file(self.data, "squad/train-v1.1.json*")
+        self.vectors = find_file(self.data, "glove/*100d*")
         self._readers: dict[str, QuestionAnsweringPipeline] = {}
 
     def size(self, full: int, quick: int) -> int:
@@ -101,11 +101,12 @@ class Setting:
         path.write_text("".join(f"{word} {texts[index % 500]}\n" for index, word in enumerate(words)), encoding="utf-8")
         return path
 
-    def _find(self, pattern: str) -> Path:
-        """The largest match, since notes may lie beside the data."""
-        if not (paths := list(self.data.glob(pattern))):
-            raise FileNotFoundError(f"{self.data} holds no {pattern}. Add it, or give another --data.")
-        return max(paths, key=lambda path: path.stat().st_size)
+
+def find_file(data: Path, pattern: str) -> Path:
+    """The largest match, since notes may lie beside the data."""
+    if not (paths := list(data.glob(pattern))):
+        raise FileNotFoundError(f"{data} holds no {pattern}. Add it, or give another --data.")
+    return max(paths, key=lambda path: path.stat().st_size)
 
 
 def card_folder(name: str) -> Path:
