@@ -127,6 +127,17 @@ def test_the_graph_cuts_the_pipelines_windows(name, changes, glove_file, tmp_pat
         assert_same(example(question, context, True), pipeline(question, context, handle_impossible_answer=True))
 
 
+@pytest.mark.parametrize("word_pieces", [False, True])
+def test_the_example_reads_line_breaks_as_the_pipeline_does(word_pieces, glove_file, tmp_path):
+    torch.manual_seed(0)
+    config = hf_mpcn.MPCNConfig(hidden_size=8, line_breaks=True, max_answer_len=3, piece_len=9, piece_overlap=4)
+    pipeline, example, _ = exported(*hf_mpcn.from_glove(config, glove_file, word_pieces=word_pieces), tmp_path)
+    rng, gaps = random.Random(0), [" ", "\n", " \r\n  ", "\t", "  ", "\n\n", "\r\n\r\n\r\n\t", "\f"]
+    for row in ROWS * 3:
+        pair = ["".join(word + rng.choice(gaps) for word in row[name].split()[:9]) for name in ("question", "context")]
+        assert_same(example(*pair), pipeline(*pair))
+
+
 def test_the_example_has_the_pipelines_rules():
     assert NAMES["UNIT"] == pipeline_edges.UNIT
     assert NAMES["REACH"] == pipeline_edges.REACH

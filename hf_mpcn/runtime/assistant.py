@@ -11,6 +11,7 @@ import numpy as np
 from ..readers.pipeline_inputs import Pair
 from ..readers.pipeline_spans import log_sum_exp, stitch_windows
 from ..readers.pipeline_windows import Example, batches_by_length
+from ..search.passages import trimmed
 from ..search.sentences import SENTENCE_BREAK
 
 SENTENCES = 5  # each is read with the one before it
@@ -82,9 +83,8 @@ def _likeliest_runs(example: Example, logits: np.ndarray, starts: np.ndarray) ->
     chosen = np.zeros(len(starts), np.int8)
     chosen[best] = chosen[np.maximum(best - 1, 0)] = 1
     edges = np.append(starts, len(example.offsets))[np.flatnonzero(np.diff(chosen, prepend=0, append=0))]
-    return [
-        (int(example.offsets[first, 0]), int(example.offsets[after - 1, 1])) for first, after in edges.reshape(-1, 2)
-    ]
+    runs = zip(example.offsets[edges[::2], 0].tolist(), example.offsets[edges[1::2] - 1, 1].tolist(), strict=True)
+    return [span for run in runs for span in trimmed(example.context, *run)]  # a line break can be a token
 
 
 def _in_context(excerpt: Example, context: str, runs: list[tuple[int, int]]) -> Example:

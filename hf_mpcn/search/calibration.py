@@ -15,6 +15,8 @@ from .candidates import EVIDENCE
 FILE_NAME = "calibration.json"
 BUNDLED = Path(__file__).parents[1] / "pretrained" / FILE_NAME
 GENERAL = Path(__file__).with_name(FILE_NAME)
+# Fitted on the earlier bundled reader, which saw no line breaks. Its fine-tuned copies keep their scores by it.
+NO_LINE_BREAKS = GENERAL.with_stem("calibration_no_line_breaks")
 
 
 class Calibration(NamedTuple):
@@ -27,11 +29,13 @@ class Calibration(NamedTuple):
 
     @classmethod
     def for_model(cls, config: Any) -> "Calibration":
-        """That in the model's folder. Else the bundled reader's, if its logits are log odds too, or the general one."""
+        """That in the model's folder. Else a bundled reader's, if its logits are log odds too, or the general one."""
         folder = getattr(config, "name_or_path", None)
         if folder and (own := Path(folder, FILE_NAME)).is_file():
             return _load(own, own.stat().st_mtime_ns)
-        return _load(BUNDLED if getattr(config, "log_odds", False) and can_abstain(config) else GENERAL, 0)
+        if not (getattr(config, "log_odds", False) and can_abstain(config)):
+            return _load(GENERAL, 0)
+        return _load(BUNDLED if getattr(config, "line_breaks", False) else NO_LINE_BREAKS, 0)
 
     def scores(self, evidence: Sequence[Sequence[float]], leading: int | None = None) -> np.ndarray:
         """That of each passage's best span. The highest rests on its own passage alone, so none can dilute it.

@@ -19,7 +19,10 @@ LOADERS = {
     ".docx": "loader_word",
     ".pdf": "loader_pdf",
 }
+# Raised when a loader's text changes, so that an index reads the files of that format again, and keeps the others.
+LOADER_REVISIONS = {"loader_html": 1, "loader_word": 1, "loader_pdf": 1}
 UNREADABLE = (".doc", ".odt", ".rtf", ".pages", ".epub", ".ppt", ".pptx", ".odp", ".xls", ".xlsx", ".ods")
+_BLANKS = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _SHORT_ROW = 600  # characters; a longer table row is a page's layout
 
 
@@ -97,21 +100,25 @@ def table_row(cells: Sequence[Sequence[Block]], names: Sequence[str] = ()) -> li
             mark = "" if text.rstrip().endswith(":") else ":" if number == 1 and not filled[0][0] else ";"
             runs.append((text.rstrip() + mark, line, page))
         for block in cell:
-            runs += [(f" {label}: " if label and block is cell[0] else " ", *block.runs[0][1:]), *block.runs]
+            opening = "\n" if block is not cell[0] else f" {label}: " if label else " "
+            runs += [(opening, *block.runs[0][1:]), *block.runs]
     return [Block(runs)]
 
 
 def join_blocks(blocks: Sequence[Block], title: str = "") -> Document:
-    """The blocks with a blank line between them, and without the spaces that only lay out their source."""
+    """The blocks with a blank line between them, and one character for other whitespace: a break, tab or space."""
     parts: list[str] = []
     headings, lines, pages = [], [], []  # type: ignore[var-annotated]
     size = 0
     for block in blocks:
         first, start = len(parts), size
         for text, line, page in block.runs:
-            text = re.sub(r"[^\S\n]+", " ", text)
-            if len(parts) == first or parts[-1][-1].isspace():
+            text = _BLANKS.sub(lambda found: "\t" if "\t" in found[0] else " ", text)
+            if len(parts) == first:
                 text = text.lstrip()
+            elif parts[-1][-1].isspace():
+                gap, text = parts[-1][-1] + text.removesuffix(text.lstrip()), text.lstrip()
+                parts[-1] = parts[-1][:-1] + max(gap, key=" \t\n".index)
             if text:
                 for marks, number in ((lines, line), (pages, page)):
                     if number and (not marks or marks[-1][1] != number):

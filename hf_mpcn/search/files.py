@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..data.files import StrPath, format_suffix
 from ..readers.cpu_cores import usable_cores
-from .documents import LOADERS, UNREADABLE, Document, load_document
+from .documents import LOADER_REVISIONS, LOADERS, UNREADABLE, Document, load_document
 from .index import digest
 
 MAX_FILES = 200_000  # of any kind, under all the paths together
@@ -92,8 +92,10 @@ class Listing:
             changed = status.st_ctime_ns if stat.S_ISREG(status.st_mode) else time.time_ns()  # a pipe is always new
             # The inode tells apart two files of one size and age, when a link or a folder is swapped.
             version = (status.st_ino, status.st_size, status.st_mtime_ns, changed)
-            state = (os.path.abspath(path), *version, self._encoding)  # noqa: PTH100
-            self.files.append(File(path, _suffix(path), status.st_size, changed, digest(ascii(state))))
+            suffix = _suffix(path)
+            state = ascii((os.path.abspath(path), *version, self._encoding))  # noqa: PTH100
+            revision = LOADER_REVISIONS.get(LOADERS.get(suffix, ""), "")
+            self.files.append(File(path, suffix, status.st_size, changed, digest(f"{state}{revision}")))
 
     def _is_new(self, path: str, status: os.stat_result) -> bool:
         identity = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)

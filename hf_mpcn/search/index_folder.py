@@ -16,7 +16,7 @@ from .index import PassageIndex
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1  # raise it whenever the same file would give other passages, terms or records
+FORMAT_VERSION = 1  # raise it whenever the same text would give other passages, terms or records
 _LOCK, _VERSION, _PASSAGES = "hf-mpcn-index.lock", "format-version", "passages"
 _FOOTER_MARK = struct.pack("<I", 1337)  # ends a finished file of tantivy's, after its footer and the footer's size
 

@@ -109,6 +109,7 @@ class _Page:
 
     def _add(self, text: str | None) -> None:
         if text:
+            text = re.sub("  +", "\t", text) if self._preformatted else text.replace("\t", " ")
             first, *others = text.split("\n")
             self._runs.append((first, self._line, 0))
             for line in others:

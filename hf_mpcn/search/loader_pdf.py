@@ -21,6 +21,9 @@ _ENDS_SENTENCE = re.compile(r"""[.!?:]["'’”)\]]*$""")
 _LEADER = re.compile(r"(?<!\.)(?<!\. )(?:\. ?){2,}+ ?\d+$")
 _NUMBERED = re.compile(r"\d+(?:\.\d+)*\.? [A-Z]")
 _CUT_SHORT = re.compile(r"\w-\n|https?:(?:\S*[./])?\n[a-z/]")  # a compound or an address that goes on in the next line
+# A line that opens with a field's label or a list's mark; and the end of a table's row.
+_ENTRY = re.compile(r"[A-Z][\w.#/-]*+(?: [\w.#/-]++){0,3} ?:(?!\S)|(?:[-*]|\(?(?:\d{1,2}|[a-z])[.)]) ")
+_ENDS_IN_NUMBER = re.compile(r"\d ?[%€]?$")
 _STOPPED = (2, 9, 15)  # SIGINT, SIGKILL and SIGTERM come from outside, and are no fault of the file's
 _idle: list[subprocess.Popen[bytes]] = []
 
@@ -110,6 +113,13 @@ def _without_contents(pages: list[list[str]]) -> list[list[str]]:
     return pages
 
 
+def _between(above: str, line: str) -> str:
+    """What joins two lines of a paragraph. Prose was only wrapped, but a form, a list or a table keeps its lines."""
+    if _CUT_SHORT.search(above + "\n" + line[0]):
+        return ""
+    return "\n" if _ENTRY.match(line) or all(_ENDS_IN_NUMBER.search(each[-3:]) for each in (above, line)) else " "
+
+
 def _paragraphs(pages: list[list[str]]) -> Iterator[Block]:
     runs: list[tuple[str, int, int]] = []
     ended = full_stop = False
@@ -119,8 +129,7 @@ def _paragraphs(pages: list[list[str]]) -> Iterator[Block]:
             if runs and ((may_open and not line[0].islower()) or line[0] in "•▪◦–"):
                 yield Block(runs)
                 runs = []
-            joined = runs and _CUT_SHORT.search(runs[-1][0][-200:] + "\n" + line[0])
-            runs.append((line if joined else " " + line, 0, number))
+            runs.append((_between(runs[-1][0][-200:], line) + line if runs else line, 0, number))
             nearby = sorted(map(len, lines[max(place - 4, 0) : place + 5]))  # columns and abstracts differ in width
             full_stop = bool(_ENDS_SENTENCE.search(line[-8:]))
             ended = len(line) < (0.9 if full_stop else 0.65) * max(nearby[len(nearby) * 3 // 4], 40)

@@ -10,8 +10,9 @@ from lxml import etree
 
 from ..data.files import read_limited
 from .documents import MAX_MARKUP_BYTES, Block, Document, column_names, join_blocks, superscript_mark, table_row
+from .passages import SECTION_NUMBER
 
-_SYMBOLS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOLS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LEFT_OUT = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}tabs")  # the last two repeat a text box, and set tab stops
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, etree.XMLSyntaxError)
 
@@ -56,6 +57,10 @@ def _heading_levels(styles: etree._Element | None) -> dict[str, int]:
         if found := re.fullmatch(r"title|heading (\d)", _attribute(style.find("{*}name")).lower()):
             levels[_attribute(style, "styleId")] = 1 + int(found[1] or 0)
     return levels
+
+
+def _is_section_number(runs: list[tuple[str, int, int]]) -> bool:
+    return len(runs) < 10 and bool(re.fullmatch(rf"{SECTION_NUMBER}\.?", "".join(run[0] for run in runs)))
 
 
 class _Walker:
@@ -103,6 +108,8 @@ class _Walker:
                 was_raised, raised = raised, _attribute(element.find("{*}rPr/{*}vertAlign")) == "superscript"
                 if raised and not was_raised:
                     runs.append((superscript_mark(runs, element.findtext("{*}t", "")), self.line, self.page))
+            elif tag == "tab" and _is_section_number(runs):  # a heading is known by the space after its number
+                runs.append((" ", self.line, self.page))
             elif tag == "t" or tag in _SYMBOLS:
                 runs.append((_SYMBOLS.get(tag) or element.text or "", self.line, self.page))
         if any(run[0].strip() for run in runs):

@@ -123,11 +123,12 @@ def _parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
                     earlier = [found.end() for found in pattern.finditer(text, cut - SHORTEST * 2 // 3, cut - 1)]
                     following = earlier[0] if earlier else cut
                 break
-        yield from _trimmed(text, start, cut)
+        yield from trimmed(text, start, cut)
         start = following
-    yield from _trimmed(text, start, end)
+    yield from trimmed(text, start, end)
 
 
-def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The span without the whitespace around it, unless that is all of it."""
     if words := text[start:end].lstrip():
         yield end - len(words), end - len(words) + len(words.rstrip())

@@ -66,6 +66,14 @@ def test_the_cards_scores_are_those_worked_out_by_hand(tmp_path):
     assert '`backend="onnx-int8"`' in card.text  # as users run these weights
 
 
+def test_the_vectors_of_line_breaks_are_made_again(glove_file, dev, tmp_path):
+    reader = hf_mpcn.from_glove(hf_mpcn.MPCNConfig(hidden_size=4, line_breaks=True), glove_file)
+    save_compact(save_run(reader, tmp_path / "run"), tmp_path / "compact", dev)
+    whole = assemble(tmp_path / "compact", glove_file, tmp_path / "whole")
+    assert torch.equal(load_file(whole / "model.safetensors")["embeddings.weight"], reader[0].embeddings.weight)
+    assert AutoTokenizer.from_pretrained(whole).encode("a\nb") == reader[1].encode("a\nb")
+
+
 def test_a_trimmed_or_longer_copy_serves(compact, glove_file, tmp_path, caplog):
     lines = glove_file.read_text().splitlines(keepends=True)
     for name, copy in {"trimmed": lines[:20] + lines[40::2], "longer": [*lines, "zebra" + " 1" * 16]}.items():

@@ -14,6 +14,7 @@ from hf_mpcn import GloveTokenizer, MPCNConfig
 from hf_mpcn.readers import pipeline_tokens
 from hf_mpcn.readers.pipeline_layout import GAP, LAYOUT_TOKENS, LINE, PARAGRAPH
 from hf_mpcn.readers.pipeline_windows import WindowEncoder
+from tests.helpers.pipeline_models import Scripted, spans
 
 WORDS = ["a", "b", "ab", "e", "k", "##a", "##b", ".", "=", "'", "京", "’", "é"]
 SPACES = " \t\r\n\v\f\x85\xa0\u2000\u2028\u2029\u3000"
@@ -127,3 +128,51 @@ def test_a_checkpoint_keeps_the_field_and_refuses_a_switch(line_breaks, format_v
     edited = MPCNConfig(**saved | {"line_breaks": not line_breaks})
     with pytest.raises(ValueError, match=r"set it back in config\.json"):
         edited.check_tokenizer(AutoTokenizer.from_pretrained(tmp_path))
+
+
+def scripted(peaks, **keywords):
+    """A pipeline whose start and end logits are `peaks[token]` wherever that token stands, and 0 elsewhere."""
+    tokenizer = tokenizer_of(True)
+    table = torch.zeros(len(tokenizer))
+    table[tokenizer.convert_tokens_to_ids(list(peaks))] = torch.tensor(list(peaks.values()), dtype=torch.float)
+    config = MPCNConfig(line_breaks=True, vocab_size=len(tokenizer), piece_len=40, piece_overlap=8)
+    model = Scripted(table.__getitem__, config)
+    return hf_mpcn.QuestionAnsweringPipeline(model, tokenizer, device="cpu", backend="torch", **keywords)
+
+
+@pytest.mark.parametrize("align_to_words", [False, True])
+def test_no_answer_has_whitespace_at_an_edge_however_likely_that_is(align_to_words):
+    qa, text = scripted(dict.fromkeys(LAYOUT_TOKENS, 9)), "\n a\tb \r\n e\n\n  k" + "\n\u200b" * 30
+    found = qa("a", text, top_k=5, max_answer_len=3, align_to_words=align_to_words)
+    assert len(found) == 5
+    assert all("" != one["answer"] == text[one["start"] : one["end"]].strip() for one in found)
+
+
+def test_answers_and_scores_are_the_same_for_any_line_end_or_indentation():
+    qa = scripted({"a": 1, "b": 2, "e": 3, "k": 4.5, LINE: 5, PARAGRAPH: 6})
+    found = [
+        {" ".join(one["answer"].split()): one["score"] for one in qa("a", "a\nb\n\ne\nk".replace("\n", end), top_k=99)}
+        for end in ("\n", "\r\n", "\r", "  \n\t")
+    ]
+    assert found[0].keys() == {"a", "b", "a b", "e", "k", "e k"}
+    assert found == found[:1] * 4
+
+
+def test_a_line_break_in_a_question_is_a_token():
+    [example] = scripted({}).preprocess([("a\nb\n", "e")])
+    assert tokenizer_of(True).convert_ids_to_tokens(example.windows[0].head[0].tolist())[1:-1] == ["a", LINE, "b"]
+
+
+def test_copies_of_a_paragraph_count_once_wherever_they_stand():
+    found = scripted({"k": 9}).rank("a", ["a\nk", "b\n\n\n  a\nk\n\ne", "a k\n"], top_k=2)
+    assert found[0]["answer"] == "k" and found[0]["score"] > 0.99
+
+
+def test_an_assistant_leaves_the_offsets_right():
+    text = ("A b.\n\n" * 30 + "A k.\n\n") * 2 + "A b."
+    qa = scripted({"k": 9, PARAGRAPH: 8}, assistant_model=scripted({"k": 9}))
+    [example] = qa.preprocess([("a", text)])
+    is_layout = example.windows[0].tokens >= len(WORDS) + 4
+    assert len(example.offsets) < 40
+    assert [text[start:end].isspace() for start, end in example.offsets] == is_layout.tolist()
+    assert sorted(spans(qa("a", text, top_k=2, max_answer_len=1))) == [(182, 183), (368, 369)]

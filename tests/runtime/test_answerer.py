@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 import hf_mpcn
 from hf_mpcn.predicting import load_answerer, load_pipeline
-from hf_mpcn.runtime.answerer import ARCHITECTURE, OnnxAnswerer
+from hf_mpcn.runtime.answerer import ARCHITECTURE, OnnxAnswerer, is_like_bundled
 from tests.helpers.samples import ROWS
 
 PAIRS = [{"question": row["question"], "context": row["context"] + " [SEP] Andre\u0301"} for row in ROWS]
@@ -59,6 +59,14 @@ def test_a_copy_that_transformers_saved_needs_no_torch_either(tmp_path):
     answerer = load_answerer(str(tmp_path))
     assert isinstance(answerer, OnnxAnswerer)
     assert answerer(PAIRS) == pipeline(PAIRS)
+
+
+@pytest.mark.parametrize("change", [{"normalizer": None}, {"pre_tokenizer": {"type": "Whitespace"}}])
+def test_a_copy_that_splits_text_otherwise_is_not_like_the_bundled_reader(copied, change):
+    assert is_like_bundled(copied)
+    saved = json.loads((copied / "tokenizer.json").read_bytes())
+    (copied / "tokenizer.json").write_text(json.dumps(saved | change))
+    assert not is_like_bundled(copied)
 
 
 @pytest.mark.parametrize("change", [{"format_version": 99}, {"max_answer_len": 0}, {"piece_overlap": 10**6}])

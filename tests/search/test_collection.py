@@ -149,7 +149,10 @@ def test_each_model_gets_its_calibration(tmp_path):
         return Calibration.for_model(SimpleNamespace(name_or_path=str(tmp_path), **fields)).bias
 
     own, general = (json.loads(path.read_text()) for path in (calibration.BUNDLED, calibration.GENERAL))
-    assert bias(piece_len=8, log_odds=True, no_answer=True) == own["bias"] != general["bias"] == bias()
+    assert (
+        bias(piece_len=8, log_odds=True, no_answer=True, line_breaks=True) == own["bias"] != general["bias"] == bias()
+    )
+    assert bias(piece_len=8, log_odds=True, no_answer=True) == -3.2759  # saved readers must keep their scores
     (tmp_path / "calibration.json").write_text(json.dumps(own | {"bias": 7}))
     assert bias() == 7
 

@@ -148,6 +148,15 @@ def test_an_index_follows_the_files_and_reads_only_what_changed(loaded, others):
     assert kept["score"] == pytest.approx(fresh["score"], abs=0.02)
 
 
+def test_an_index_reads_again_only_the_files_whose_loader_has_changed(loaded, monkeypatch):
+    write({"docs/a.txt": TEXTS[0], "docs/b.html": TEXTS[1]})
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "LOADER_REVISIONS", {})
+        ask(index="index")
+    assert ask(index="index")["file"] == "docs/a.txt"
+    assert loaded == ["docs/a.txt", "docs/b.html", "docs/b.html"]
+
+
 def test_an_index_is_private_and_never_takes_over_a_folder():
     write({"docs/a.txt": TEXTS[0], "mine/letter.txt": "Dear Ada"})
     Path("index").mkdir()

@@ -76,7 +76,7 @@ def test_word_has_headings_tables_and_accepted_changes(load):
     table = f"<w:tbl><w:tr><w:tc>{paragraph('Keeper')}</w:tc><w:tc>{paragraph('Ada')}</w:tc></w:tr></w:tbl>"
     body = paragraph("Fees", "berschrift1") + changed + table
     document = load("a.docx", docx(body))
-    assert document.text == "Fees\n\nIt costs 40 euros.\n\nKeeper: Ada\n\n"
+    assert document.text == "Fees\n\nIt costs 40\teuros.\n\nKeeper: Ada\n\n"
     assert place_of("40", document) == {"line": 2, "title": "Fees"}
     turned = load("b.docx", docx(body + "<w:p><w:r><w:lastRenderedPageBreak/><w:t>Next</w:t></w:r></w:p>"))
     assert [place_of(word, turned)["page"] for word in ("Ada", "Next")] == [1, 2]
@@ -89,6 +89,35 @@ def test_a_tables_cells_take_the_names_of_their_columns(load):
     for name, content in {"a.html": f"<table>{page}</table>", "a.docx": docx(f"<w:tbl>{body}</w:tbl>")}.items():
         expected = ["Role: Keeper; Name: Ada; Phone: 555-0101", "Role: Cook; Phone: 555-0199"]
         assert load(name, content).text.split("\n\n")[1:3] == expected
+
+
+def test_html_keeps_the_lines_and_gaps_that_a_browser_shows(load):
+    page = """<p>Berth:\t4 <br>\n\tKeeper:   Ada\n<br>Open</p><pre>Car     12 \nBicycle\t2</pre>
+        <table><tr><td>Office<td><p>1 Quay Road<p>Marrow</table>"""
+    blocks = ["Berth: 4\nKeeper: Ada\nOpen", "Car\t12\nBicycle\t2", "Office: 1 Quay Road\nMarrow", ""]
+    assert load("a.html", page).text.split("\n\n") == blocks
+
+
+def test_word_keeps_its_breaks_and_tabs_but_not_that_after_a_headings_number(load):
+    heading = "<w:t>2.1</w:t><w:tab/><w:t>Fees</w:t>"
+    form = "<w:t>Berth </w:t><w:tab/><w:tab/><w:t>4 </w:t><w:br/><w:t>Keeper</w:t><w:tab/><w:t>Ada</w:t>"
+    document = load("a.docx", docx("".join(f"<w:p><w:r>{run}</w:r></w:p>" for run in (heading, form))))
+    assert document.text == "2.1 Fees\n\nBerth\t4\nKeeper\tAda\n\n"
+    assert place_of("Ada", document)["title"] == "2.1 Fees"
+
+
+@pytest.mark.parametrize(
+    ("lines", "between"),
+    [
+        (["Invoice number: HB-20931-2026", "Date of issue: 3 March at noon", "Customer: Marrow Point Ferry"], "\n"),
+        (["- untie the bow line from the quay", "- push the stern well clear of it"], "\n"),
+        (["Berth for a small boat, by the night 40.00", "Fresh water, for each full tank 6.50"], "\n"),
+        (["The first keeper of the light, from 1871, was", "Ada Moreno, who had lost her ship there"], " "),
+    ],
+    ids=["form", "list", "table", "prose"],
+)
+def test_a_pdf_keeps_its_lines_unless_they_are_wrapped_prose(load, lines, between):
+    assert load("a.pdf", pdf(lines)).text.strip() == between.join(lines)
 
 
 def test_pdf_lines_become_paragraphs_without_their_margins(load):
