@@ -6,29 +6,28 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from .cells import as_text, is_blank, unformatted
 from .columns import ANSWER_FIELDS, RESULT_COLUMNS, listed
 from .load_json import json_values
+from .row import GoldAnswer
 
 _NO_OFFSET = ("", "-1", "na", "n/a", "nan", "none", "null")
 _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # 3.5 and 1,200 are one word each
+_OVERRULING = ("is_impossible", "detected_answers", "answers.text", "answer")
 _LONGEST_PRINT = 20_000
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 # Outside its strings, how numpy's print of a value differs from Python's: array(...), its dtype, and no commas
 _NUMPY_PRINT = re.compile(rf"({_QUOTED})(\s+(?=['\"]))?|(\}})(\s+(?=\{{))|\barray(?=\()|,\s*dtype=[^)]*", re.DOTALL)
 
 
-class GoldAnswer(NamedTuple):
-    """A gold answer: `context[start : start + len(text)] == text`. One that is only scored may have `start` -1."""
-
-    text: str
-    start: int
-
-
 def gold_answers(fields: Mapping[str, Any], context: str, need_spans: bool) -> tuple[tuple[GoldAnswer, ...], int]:
     """A record's answers, and how many were not at their stated offsets. Scoring needs their texts alone."""
+    if type(stated := fields.get("answers")) is dict and fields.keys().isdisjoint(_OVERRULING):
+        exact = exact_answers(stated.get("text"), stated.get("answer_start"), context)
+        if exact is not None:
+            return exact, 0
     golds, moved = [], 0
     for value, offset in _stated(fields, context, need_spans):
         text = as_text(value, "answer")
@@ -44,14 +43,27 @@ def gold_answers(fields: Mapping[str, Any], context: str, need_spans: bool) -> t
     return tuple(golds), moved
 
 
+def exact_answers(texts: Any, starts: Any, context: str) -> tuple[GoldAnswer, ...] | None:
+    """The Hub's two lists as answers, or None unless each stands at its offset. Most rows need no more than this."""
+    if type(texts) is not list or type(starts) is not list or len(texts) != len(starts):
+        return None
+    golds = []
+    for text, start in zip(texts, starts):  # noqa: B905
+        is_plain = type(text) is str and type(start) is int and start >= 0 and text and text == text.strip()
+        if not (is_plain and context.startswith(text, start)):
+            return None
+        golds.append(GoldAnswer(text, start))
+    return tuple(golds)
+
+
 def is_labelled(fields: Mapping[str, Any]) -> bool:
     """Whether a record states its answers, or that it has none. Label Studio names only who found none."""
-    return _is_impossible(fields) or any(name in fields for name in (*ANSWER_FIELDS, "annotator"))
+    return not fields.keys().isdisjoint(ANSWER_FIELDS) or "annotator" in fields or _is_impossible(fields)
 
 
 def holds_results(fields: Mapping[str, Any]) -> bool:
     """Whether `predict` wrote this record, with the model's answer as its 'answer'."""
-    return "predicted_answer" not in fields and all(name in fields for name in RESULT_COLUMNS)
+    return "predicted_answer" not in fields and all(map(fields.__contains__, RESULT_COLUMNS))
 
 
 def locate(text: str, start: int | None, context: str) -> GoldAnswer | None:

@@ -44,6 +44,8 @@ class Formatted:
 
 def as_text(value: Any, field: str) -> str:
     """A field's value as text. A number or a date is text too, and a gap is empty."""
+    if type(value) is str:
+        return value
     if isinstance(value, CellError):
         raise ValueError(f"{field!r} is the spreadsheet error {value}. Mend the formula, or type the text.")
     if isinstance(value, str):

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, Self
 
+from .row import Row
+
 FIELDS = ("id", "title", "question", "context", "answer", "answers", "answer_start", "is_impossible")
 RESULT_COLUMNS = ("answer", "score", "start", "end", "error")  # what `hf-mpcn predict` adds to a table
 HEADER_ROWS = 1000  # how far down a header is looked for
@@ -20,6 +22,7 @@ class Record(NamedTuple):
     place: str  # "row 7" or "line 7", as the program that shows the file numbers it
     cells: dict[str, Any]  # by the user's own column names, in their order
     fault: str = ""  # why the row could not be parsed
+    row: Row | None = None  # in place of the cells, if the loader has checked them already
 
 
 class Renamed(str):

@@ -10,12 +10,20 @@ import pyarrow.parquet
 
 from .columns import Columns, Record
 from .files import StrPath, check_unpacked_size, open_seekable
+from .load_columnar import has_plain_layout, plain_rows
 
 _BATCH_ROWS = 32  # a file stores a repeated passage once, and a batch each time
+MANY_ROWS, _COLUMNAR_ROWS = 20_000, 2048
 
 
-def parquet_records(path: StrPath, columns: Columns) -> Iterator[Record]:
+def parquet_records(path: StrPath, columns: Columns, as_rows: bool = False) -> Iterator[Record]:
+    """With `as_rows`, the records of a large file may come as finished rows."""
     with _open_parquet(path) as file:
+        if as_rows and file.metadata.num_rows >= MANY_ROWS and not columns.given:
+            columns.header(file.schema_arrow.names, str(path))
+            if has_plain_layout(file.schema_arrow):
+                yield from _checked_records(file.iter_batches(_COLUMNAR_ROWS), path, columns)
+                return
         yield from arrow_records(file.iter_batches(_BATCH_ROWS, use_threads=False), path, columns)
 
 
@@ -31,6 +39,15 @@ def arrow_records(batches: Iterable[Any], source: StrPath, columns: Columns) -> 
         for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
             number += 1
             yield Record(f"row {number}", dict(zip(header, values, strict=True)))
+
+
+def _checked_records(batches: Iterable[Any], source: StrPath, columns: Columns) -> Iterator[Record]:
+    number = 0
+    for batch in batches:
+        for place, row in enumerate(plain_rows(batch)):
+            number += 1
+            cells = {} if row else next(arrow_records([batch.slice(place, 1)], source, columns)).cells
+            yield Record(f"row {number}", cells, "", row)
 
 
 def saved_dataset(folder: Path) -> Any:

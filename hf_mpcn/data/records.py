@@ -45,7 +45,11 @@ class Table:
 
     def __iter__(self) -> Iterator[Record]:
         """Every row that is not empty."""
-        return filled(self._records(), self.name, self.columns)
+        return self.records()
+
+    def records(self, as_rows: bool = False) -> Iterator[Record]:
+        """With `as_rows`, a record may hold a row that is fit for training, and no cells."""
+        return filled(self._records(as_rows), self.name, self.columns)
 
     def arrow_schema(self) -> Any:
         """The columns' types, if the format has any."""
@@ -55,7 +59,7 @@ class Table:
             return saved_dataset(self.path).data.schema
         return parquet_schema(self.path) if self.suffix == ".parquet" else None
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self, as_rows: bool) -> Iterator[Record]:
         if self.suffix in JSON_SUFFIXES:
             return json_records(self.name, self.encoding)
         if self.suffix in CSV_SUFFIXES:
@@ -67,7 +71,7 @@ class Table:
         from .load_arrow import dataset_records, parquet_records, saved_dataset
 
         if self.suffix == ".parquet":
-            return parquet_records(self.name, self.columns)
+            return parquet_records(self.name, self.columns, as_rows)
         return dataset_records(saved_dataset(self.path), self.name, self.columns)
 
 
@@ -75,7 +79,7 @@ def filled(records: Iterator[Record], source: str, columns: Columns) -> Iterator
     """The records that hold anything. There must be one, and some record must have each column that the user named."""
     last = None
     for record in records:
-        if record.fault or not all(map(is_blank, record.cells.values())):
+        if record.row or record.fault or not all(map(is_blank, record.cells.values())):
             if columns.unseen:
                 columns.fields(record.cells)
             yield (last := record)

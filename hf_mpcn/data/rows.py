@@ -3,15 +3,17 @@
 import dataclasses
 import logging
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
-from .answers import GoldAnswer, gold_answers, holds_results, is_labelled
+from .answers import gold_answers, holds_results, is_labelled
 from .cells import as_text
 from .columns import ColumnNames, Columns, Record, listed
 from .faults import Faults
 from .files import StrPath, read_text
 from .load_json import json_values
 from .records import Table, filled
+from .row import GoldAnswer, Row
+from .soft_labels import soft_label
 
 __all__ = ["GoldAnswer", "Row", "load_rows", "read_predictions", "read_rows", "read_text"]
 
@@ -19,16 +21,6 @@ logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 Answers = Literal["unread", "texts", "spans"]  # what predicting, scoring and training need of them
-
-
-class Row(NamedTuple):
-    """One question about one passage. With no answers, it is unanswerable."""
-
-    id: str
-    title: str
-    question: str
-    context: str
-    answers: tuple[GoldAnswer, ...]
 
 
 @dataclasses.dataclass
@@ -67,7 +59,8 @@ def read_rows(
     """
     table = Table(path, encoding, columns)
     answers: Answers = "spans" if require_answers else "unread"
-    return _usable(check_rows(table, table.name, table.columns, answers, strict=not skip_bad_rows), on_skipped)
+    records = table.records(as_rows=require_answers)
+    return _usable(check_rows(records, table.name, table.columns, answers, strict=not skip_bad_rows), on_skipped)
 
 
 def load_rows(
@@ -129,32 +122,31 @@ def check_rows(
     moved, predicted = 0, False
     for record in records:
         checked.total += 1
-        fields = columns.fields(record.cells)
-        own_id, place = _label(fields, "id"), place_of(record, fields)
+        row = record.row
+        fields = {} if row else columns.fields(record.cells)
+        own_id = row.id if row else _label(fields, "id")
+        place = _named(record.place, own_id)
         try:
             if strict and own_id in checked.places:
                 raise ValueError("an earlier row has the same 'id'. Give each row its own, or leave ids out.")
-            question, context = question_and_context(record, fields)
-            if answers != "unread" and not is_labelled(fields):
-                raise ValueError(
-                    f"no 'answer' or 'answers' among its fields ({listed(record.cells)}). Add one, left empty if the "
-                    "question is unanswerable, or name it as in --columns answer=NAME."
-                )
-            golds, misplaced = ((), 0) if answers == "unread" else gold_answers(fields, context, answers == "spans")
+            if not row:
+                row, misplaced = _row(record, fields, own_id, answers)
+                moved += misplaced
+                predicted = predicted or (holds_results(fields) and not {"answers", "answers.text"} & fields.keys())
         except ValueError as error:
             checked.faults.add(place, str(error))
             if strict:
                 checked.faults.refuse_any()
             continue
-        row_id = distinct_id(fields, checked.total, checked.places)
-        if own_id in checked.places:
-            checked.repeats[row_id] = own_id
+        row_id, context = own_id, passages.setdefault(row.context, row.context)
+        if not own_id or own_id in checked.places:
+            row_id = distinct_id({"id": own_id}, checked.total, checked.places)
+            if own_id:
+                checked.repeats[row_id] = own_id
+        if row_id is not own_id or context is not row.context:
+            row = Row(row_id, row.title, row.question, context, row.answers, row.soft_label)
         checked.places[row_id] = place
-        checked.rows.append(
-            Row(row_id, _label(fields, "title"), question, passages.setdefault(context, context), golds)
-        )
-        moved += misplaced
-        predicted = predicted or (holds_results(fields) and not {"answers", "answers.text"} & fields.keys())
+        checked.rows.append(row)
     if predicted and answers != "unread" and "answer" not in columns.given:
         logger.warning(
             "%s: the gold answers are taken from the 'answer' that `predict` wrote, so they are the model's own unless "
@@ -167,6 +159,19 @@ def check_rows(
     return checked
 
 
+def _row(record: Record, fields: Mapping[str, Any], own_id: str, answers: Answers) -> tuple[Row, int]:
+    """A record's row, and how many of its answers were not at their offsets."""
+    question, context = question_and_context(record, fields)
+    if answers != "unread" and not is_labelled(fields):
+        raise ValueError(
+            f"no 'answer' or 'answers' among its fields ({listed(record.cells)}). Add one, left empty if the "
+            "question is unanswerable, or name it as in --columns answer=NAME."
+        )
+    golds, misplaced = ((), 0) if answers == "unread" else gold_answers(fields, context, answers == "spans")
+    label = soft_label(fields, context, golds[0].start) if golds and answers == "spans" else None
+    return Row(own_id, _label(fields, "title"), question, context, golds, label), misplaced
+
+
 def question_and_context(record: Record, fields: Mapping[str, Any]) -> tuple[str, str]:
     """What a model needs of a record, or a `ValueError` that says what is wrong with it."""
     if record.fault:
@@ -175,8 +180,11 @@ def question_and_context(record: Record, fields: Mapping[str, Any]) -> tuple[str
 
 
 def place_of(record: Record, fields: Mapping[str, Any]) -> str:
-    own_id = _label(fields, "id")
-    return f"{record.place} (id {own_id:.60})" if own_id else record.place
+    return _named(record.place, _label(fields, "id"))
+
+
+def _named(place: str, own_id: str) -> str:
+    return f"{place} (id {own_id[:60]})" if own_id else place
 
 
 def distinct_id(fields: Mapping[str, Any], number: int, taken: Container[str]) -> str:
@@ -196,7 +204,7 @@ def _label(fields: Mapping[str, Any], field: str) -> str:
 
 
 def _warn_of_doubts(checked: CheckedRows) -> None:
-    absent = [row.id for row in checked.rows if any(gold.start < 0 for gold in row.answers)]
+    absent = list({row.id: None for row in checked.rows for gold in row.answers if gold.start < 0})
     for ids, what in (
         (list(checked.repeats), "an earlier row has their id"),
         (absent, "their context lacks the answer"),

@@ -38,6 +38,17 @@ def length_sampler(loader: Any) -> LengthGroupedSampler | None:
     return sampler if isinstance(sampler, LengthGroupedSampler) else None
 
 
+def give_lengths(trainer: Trainer, lengths: Callable[[], list[int]]) -> None:
+    """Left alone, the Trainer makes every feature, only to measure it."""
+    args = trainer.args
+
+    def sampler(_: Any = None) -> LengthGroupedSampler:
+        return LengthGroupedSampler(args.train_batch_size * args.gradient_accumulation_steps, lengths=lengths())
+
+    if args.train_sampling_strategy == "group_by_length":
+        vars(trainer)["_get_train_sampler"] = sampler
+
+
 def divide_loss_once(trainer: Trainer) -> None:
     """The Trainer divides the loss by the accumulation steps, and on transformers 5.2 accelerate would too."""
     trainer.accelerator.gradient_accumulation_steps = 1

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,7 +16,8 @@ from .fine_tuning.rehearsal import rehearse
 from .inputs.features import Features
 from .inputs.splits import load_splits
 from .inputs.training_set import TrainingSet, batch_size, fit_answers, training_set
-from .internals import wrapped_forward
+from .inputs.workers import collector_paused, hidden_from_collector
+from .internals import give_lengths, wrapped_forward
 from .loop.callbacks import SaveEachEvaluation, SeedBatchOrder, StopOnNaN, plan_evaluations, show_bar_alone
 from .loop.cores import leave_process_group, use_cores
 from .loop.evaluation import Evaluation
@@ -54,9 +56,11 @@ def train_and_score(run: RunArguments, args: TrainingArguments, quiet: bool = Fa
     """Do all that `parse_arguments` describes. A `quiet` run shows a progress bar, but not the Trainer's log."""
     use_cores(run.num_threads)
     output = OutputFolder(run, args)
-    with explained_failures(output.path), output.claim():
+    with explained_failures(output.path), output.claim(), ExitStack() as stack:
         set_seed(args.seed)
-        splits = load_splits(run, args)
+        with collector_paused():
+            splits = load_splits(run, args)
+            stack.enter_context(hidden_from_collector())
         model, tokenizer = starting_model(run, splits.train)
         features = Features(model.config, tokenizer)
         if not args.do_train:
@@ -68,17 +72,18 @@ def train_and_score(run: RunArguments, args: TrainingArguments, quiet: bool = Fa
             output.finish_scoring(scores, validation.predictions)
             return Outcome(scores)
 
-        args.per_device_train_batch_size = batch_size(run, args, len(splits.train))
+        args.per_device_train_batch_size = batch_size(run, args, splits.counts()["train"])
         data = training_set(run, args, splits, features)
         fit_answers(model.config, splits.train, data.longest_answer, run)
         record = describe_run(run, args, splits) | {"identity": identity(run, args, model, splits, data.teacher)}
         args.output_dir, checkpoint = output.start(record)
         base = base_model(run, args.device)
-        held_out = Evaluation(splits.held_out, features, run.version_2_with_negative)
+        held_out = Evaluation(splits.held_out, features, run.version_2_with_negative, splits.held_out_files)
         trainer, results = _train(run, args, model, base, tokenizer, data, held_out, checkpoint, quiet)
         model, comparison = _final_model(run, args, model, base, held_out)
 
-        validation = Evaluation(splits.validation, features, run.version_2_with_negative)
+        is_own = splits.validation is not splits.held_out
+        validation = Evaluation(splits.validation, features, run.version_2_with_negative) if is_own else held_out
         scores = validation.score(model, args) if splits.validation else {}
         record |= {"resumed": bool(checkpoint)} | ({"fine_tuning": comparison._asdict()} if comparison else {})
         output.finish_training(
@@ -112,6 +117,7 @@ def _train(
             compute_metrics=partial(held_out.metrics, model.config),
             callbacks=[SaveEachEvaluation(), SeedBatchOrder(), StopOnNaN(), *data.callbacks],
         )
+        give_lengths(trainer, data.lengths)
         set_optimizer(trainer, run.muon, run.epoch_decay)
         if quiet:
             show_bar_alone(trainer)

@@ -4,9 +4,10 @@ import hashlib
 import json
 import logging
 import sqlite3
+import zlib
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,34 +17,17 @@ from transformers import TrainingArguments
 
 from ...data.rows import Row
 from ...loading import load_checkpoint
-from ...readers.layers import MASKED
 from ...readers.model_traits import is_reader
 from ...readers.pipeline_spans import stitch_windows
 from ...readers.pipeline_windows import Example
 from ...readers.tokenization_glove import plain_backend
 from ...runtime.pipeline import QuestionAnsweringPipeline
+from .soft_labels import SoftLabel
 
 logger = logging.getLogger(__name__)
 
 ROWS_A_COMMIT = 1024  # a killed run loses no more than these
 CPU_BACKEND = "onnx-int8"  # for a transformer
-
-
-class SoftLabel(NamedTuple):
-    """Characters count from the row's first answer, so a label still fits its passage when that is set among others."""
-
-    offsets: np.ndarray  # (teacher tokens, 2)
-    logits: np.ndarray  # (2, teacher tokens)
-
-    def on_tokens(self, offsets: np.ndarray, answer_start: int) -> np.ndarray:
-        """(2, tokens) logits for another tokenizer's `offsets`. Where several teacher tokens meet, the best counts."""
-        starts, ends = (self.offsets + answer_start).T
-        places = offsets[:, 1].searchsorted(starts, "right"), offsets[:, 0].searchsorted(ends) - 1
-        covers = places[0] <= places[1]  # a token of whitespace does not
-        logits = np.full((2, len(offsets)), MASKED, np.float32)
-        for side in range(2):
-            np.maximum.at(logits[side], places[side][covers], self.logits[side, covers].astype(np.float32))
-        return logits.astype(np.float16)
 
 
 class Teacher:
@@ -60,7 +44,7 @@ class Teacher:
 
     def label_together(self, rows: Sequence[Row], args: TrainingArguments) -> dict[str, SoftLabel]:
         """By row id, with the work shared by all processes. Not every teacher can abstain, so blank rows get none."""
-        rows = [row for row in rows if row.answers]
+        rows = [row for row in rows if row.answers and not row.soft_label]
         if args.world_size > 1:
             self.label(rows[args.process_index :: args.world_size])
             args.distributed_state.wait_for_everyone()  # type: ignore[union-attr]
@@ -104,6 +88,12 @@ class Teacher:
         if not all(np.isfinite(document[:, 1:]).all() for document in documents):
             raise ValueError("--teacher gave NaN or infinite logits. Check its weights.")
         return [document[:, 1:].astype("<f2").tobytes() for document in documents]
+
+
+def stored_digest(rows: Sequence[Row]) -> str | None:
+    """What the labels that rows bring with them are known by, if there are any."""
+    labels = [row.soft_label for row in rows if row.soft_label]
+    return f"{zlib.crc32(b''.join(labels)):08x}" if labels else None
 
 
 def _digest(model: Any, tokenizer: Any) -> str:

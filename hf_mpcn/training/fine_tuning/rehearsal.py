@@ -37,7 +37,7 @@ class Rehearsal(torch.utils.data.Dataset[Feature], TrainerCallback):
     def __init__(self, rows: Sequence[Row], features: Features, count: int, seed: int) -> None:
         self.rows, self.encoder, self.count, self.seed = rows, features.encoder, count, seed
         self.epoch = torch.tensor(0).share_memory_()  # so that loader processes see it change
-        self.labelled = {(row.question, row.context) for row in rows}
+        self.labelled = {(row.question, row.context) for row in rows} if count else set()
         blocks = (block.splitlines() for block in PROSE.read_text("utf-8").split("\n\n"))
         self.prose = [(passage, re.split(r"(?<=\?) ", questions)) for passage, questions in blocks]
         tokens = (token.lstrip("Ġ▁") for token in self.encoder.backend.get_vocab()) if count else ()
@@ -59,6 +59,9 @@ class Rehearsal(torch.utils.data.Dataset[Feature], TrainerCallback):
         (example,) = self.encoder.encode([question], [passage])
         windows = example.windows or self.encoder.encode([question], [question])[0].windows
         return {"input_ids": windows[0], "start_positions": IGNORED, "end_positions": IGNORED, "is_rehearsal": True}
+
+    def lengths(self) -> list[int]:
+        return [len(self[index]["input_ids"]) for index in range(self.count)]
 
     def _on_row(self, context: str, rng: random.Random) -> tuple[str, str]:
         """Another row's question, which likely has no answer here, or else one made of the passage's own words."""

@@ -4,11 +4,14 @@ import dataclasses
 import random
 from typing import Any
 
+import numpy as np
 import torch
 from torch.utils.data import ConcatDataset
 from transformers import TrainerCallback, TrainerState, TrainingArguments
 
 from .features import Feature
+from .packing import ANSWER, PASSAGE, TOTAL
+from .weighting import WeightedFeatures
 
 WHOLE = -1
 
@@ -16,8 +19,9 @@ WHOLE = -1
 class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
     """A part of the Trainer's `train_dataset`, and a callback. Each epoch in the first `share` draws new crops."""
 
-    def __init__(self, features: ConcatDataset[Feature], share: float, length: int, seed: int) -> None:
-        self.features, self.share, self.length, self.seed = features, share, length, seed
+    def __init__(self, files: list[WeightedFeatures], share: float, length: int, seed: int) -> None:
+        self.files, self.features = files, ConcatDataset[Feature](files)
+        self.share, self.length, self.seed = share, length, seed
         self.epoch = torch.tensor(WHOLE).share_memory_()  # so that loader processes see it change
 
     def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, *_: Any, **given: Any) -> None:
@@ -32,6 +36,12 @@ class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
         if (epoch := int(self.epoch)) == WHOLE:
             return self.features[index]
         return crop(self.features[index], self.length, random.Random(f"{self.seed} {epoch} {index}"))
+
+    def lengths(self) -> np.ndarray:
+        """Those of this epoch's features, without making any."""
+        sizes = np.concatenate([file.sizes() for file in self.files]).T
+        is_cropped = (sizes[ANSWER] <= self.length) & (int(self.epoch) != WHOLE)
+        return sizes[TOTAL] - is_cropped * np.maximum(sizes[PASSAGE] - self.length, 0)
 
 
 def crop(feature: Feature, length: int, rng: random.Random) -> Feature:

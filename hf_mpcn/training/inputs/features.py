@@ -4,8 +4,8 @@ import dataclasses
 import logging
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,14 +15,46 @@ from ...data.rows import GoldAnswer, Row
 from ...readers.layers import MASKED
 from ...readers.model_traits import can_abstain
 from ...readers.pipeline_windows import Example, Window, WindowEncoder
-from ..distillation.teacher import SoftLabel
+from ..distillation.soft_labels import SoftLabel, StoredLabel, Tokens
 
 logger = logging.getLogger(__name__)
 
 Feature = dict[str, Any]
+Span = tuple[int, int]  # the first token and the last
 NO_ANSWER, IGNORED = -1, -100  # a feature's positions, where it has no span
 _BEYOND = 1 << 30  # every model's loss skips a position past the end
 LONGEST_ANSWER = 2048  # tokens; a window of its own for more would fill the memory
+
+
+class Tally(NamedTuple):
+    """What became of some training rows."""
+
+    counts: Counter[str]
+    unusable: list[str]  # the ids of answerable rows
+
+    @classmethod
+    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
+        total = cls(Counter(), [])
+        for tally in tallies:
+            total.counts.update(tally.counts)
+            total.unusable.extend(tally.unusable)
+        return total
+
+    def report(self) -> None:
+        counts = self.counts
+        for row_id in self.unusable[:5]:
+            logger.warning("Row %s is left out: no window can hold its answer, or it has no token.", row_id)
+        logger.info(
+            "Training rows dropped: %d for a long passage, %d for a long question, %d with no token span for the "
+            "answer. Inexact answers widened to whole tokens: %d.",
+            *(counts[name] for name in ("passage", "question", "unusable", "widened")),
+        )
+        if counts["rows"] and not counts["windows"]:
+            raise ValueError(
+                f"None of the {counts['rows']} training rows is usable: {counts['passage']} exceed "
+                f"--max_train_passage_len, {counts['question']} exceed --max_train_question_len, and "
+                f"{counts['unusable']} have no answer token."
+            )
 
 
 class Features:
@@ -31,6 +63,7 @@ class Features:
     def __init__(self, config: Any, tokenizer: PreTrainedTokenizerBase) -> None:
         self.config = config
         self.encoder = WindowEncoder(config, tokenizer)
+        self.has_breaks: bool = getattr(config, "line_breaks", False)
 
     def __call__(self, features: Sequence[Feature]) -> dict[str, torch.Tensor]:
         arrays = self.encoder.collate([feature["input_ids"] for feature in features])
@@ -46,7 +79,13 @@ class Features:
     def encode(self, rows: Sequence[Row], **options: Any) -> list[Example]:
         return self.encoder.encode([row.question for row in rows], [row.context for row in rows], **options)
 
-    def for_training(
+    def for_training(self, rows: Sequence[Row], *caps: Any, **options: Any) -> list[Feature]:
+        """The windows that have something to teach, from the rows within `tallied`'s caps. The log counts the rest."""
+        features, tally = self.tallied(rows, *caps, **options)
+        tally.report()
+        return features
+
+    def tallied(
         self,
         rows: Sequence[Row],
         max_passage_len: int | None = None,
@@ -54,49 +93,49 @@ class Features:
         cut_long_questions: bool = False,
         soft_labels: Mapping[str, SoftLabel] | None = None,
         max_empty_windows: int | None = 1,
-    ) -> list[Feature]:
-        """The windows that have something to teach, from the rows within the caps. The log counts the rest."""
+    ) -> tuple[list[Feature], Tally]:
+        """The training windows, with a teacher's logits from the row itself or else from `soft_labels`, by its id."""
         options = (
             {"max_question_len": max_question_len + (not cut_long_questions), "keep_start": True}
             if max_question_len
             else {}
         )
-        features, counts = [], Counter[str]()
+        features, counts, unusable = list[Feature](), Counter(rows=len(rows)), []
+        passages: dict[str, Tokens] = {}
         for row, example in zip(rows, self.encode(rows, **options), strict=True):
+            span = token_span(row.answers[0], example) if row.answers else None
             if max_passage_len and len(example.offsets) > max_passage_len:
                 counts["passage"] += 1
             elif max_question_len and example.windows and self._question_len(example) > max_question_len:
                 counts["question"] += 1
-            elif usable := self._training_windows(row, example, max_empty_windows):
+            elif usable := self._training_windows(row, span, example, max_empty_windows):
                 features += usable
-                if soft_labels and row.id in soft_labels:
-                    _add_logits(usable, soft_labels[row.id].on_tokens(example.offsets, row.answers[0].start))
-                counts["widened"] += bool(row.answers) and not _is_exact(row.answers[0], example)
+                if not span:
+                    continue
+                counts["widened"] += not _is_exact(row.answers[0], span, example)
+                if label := StoredLabel(row.soft_label) if row.soft_label else (soft_labels or {}).get(row.id):
+                    if row.context not in passages:
+                        passages[row.context] = Tokens(row.context, example.offsets, self.has_breaks)
+                    _add_logits(usable, passages[row.context].logits(label, row.answers[0].start))
             else:
                 counts["unusable"] += 1
-                if row.answers and counts["unusable"] <= 5:
-                    logger.warning("Row %s is left out: no window can hold its answer, or it has no token.", row.id)
-        logger.info(
-            "Training rows dropped: %d for a long passage, %d for a long question, %d with no token span for the "
-            "answer. Inexact answers widened to whole tokens: %d.",
-            *(counts[name] for name in ("passage", "question", "unusable", "widened")),
-        )
-        if rows and not features:
-            raise ValueError(
-                f"None of the {len(rows)} training rows is usable: {counts['passage']} exceed --max_train_passage_len, "
-                f"{counts['question']} exceed --max_train_question_len, and {counts['unusable']} have no answer token."
-            )
-        return features
+                unusable += [row.id] if row.answers else []
+        counts["windows"] = len(features)
+        return features, Tally(counts, unusable)
 
     def _question_len(self, example: Example) -> int:
         window = example.windows[0]
         return len(window) - len(window.tokens) - sum(special.shape[1] for special in self.encoder.specials)
 
-    def _training_windows(self, row: Row, example: Example, max_empty_windows: int | None) -> list[Feature]:
+    def _training_windows(
+        self, row: Row, span: Span | None, example: Example, max_empty_windows: int | None
+    ) -> list[Feature]:
         """The windows with the answer, and a few without. All of a long text's would teach a reader to abstain."""
-        features = labelled(row, example)
-        if row.answers and not any(feature["start_positions"] >= 0 for feature in features):
-            first, last = token_span(row.answers[0], example)
+        features = [_feature(window, span) for window in example.windows]
+        if len(features) == 1 and features[0]["start_positions"] >= 0:
+            return features
+        if span and not any(feature["start_positions"] >= 0 for feature in features):
+            first, last = span
             room = len(example.windows[0].tokens) if self.encoder.max_seq_len and example.windows else LONGEST_ANSWER
             if not 0 <= last - first < room:
                 return []
@@ -108,7 +147,7 @@ class Features:
         return [feature for place, feature in enumerate(features) if feature["start_positions"] >= 0 or place in kept]
 
 
-def token_span(answer: GoldAnswer, example: Example) -> tuple[int, int]:
+def token_span(answer: GoldAnswer, example: Example) -> Span:
     """The first and last of the fewest tokens that cover the answer. The first is the larger if none does."""
     first = example.offsets[:, 1].searchsorted(answer.start, "right")
     last = example.offsets[:, 0].searchsorted(answer.start + len(answer.text)) - 1
@@ -121,7 +160,7 @@ def labelled(row: Row, example: Example) -> list[Feature]:
     return [_feature(window, span) for window in example.windows]
 
 
-def _feature(window: Window, span: tuple[int, int] | None) -> Feature:
+def _feature(window: Window, span: Span | None) -> Feature:
     start, end = _positions(span, window) if span else (NO_ANSWER, NO_ANSWER)
     # The window stands in for its ids until it is collated. The Trainer groups by its length.
     return {"input_ids": window, "start_positions": start, "end_positions": end}
@@ -157,7 +196,7 @@ def _padded_logits(features: Sequence[Feature], length: int) -> torch.Tensor:
     return torch.from_numpy(padded)
 
 
-def _positions(span: tuple[int, int], window: Window) -> tuple[int, int]:
+def _positions(span: Span, window: Window) -> tuple[int, int]:
     first, last = span[0] - window.first, span[1] - window.first
     if 0 <= first <= last < len(window.tokens):
         return window.position + first, window.position + last
@@ -165,6 +204,6 @@ def _positions(span: tuple[int, int], window: Window) -> tuple[int, int]:
     return (NO_ANSWER, NO_ANSWER) if elsewhere else (IGNORED, IGNORED)
 
 
-def _is_exact(answer: GoldAnswer, example: Example) -> bool:
-    first, last = token_span(answer, example)
+def _is_exact(answer: GoldAnswer, span: Span, example: Example) -> bool:
+    first, last = span
     return example.context[example.offsets[first, 0] : example.offsets[last, 1]].strip() == answer.text.strip()

@@ -2,8 +2,12 @@
 
 import hashlib
 import logging
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import accumulate, chain, compress, pairwise, starmap
+from operator import not_
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from transformers import TrainingArguments
@@ -16,74 +20,108 @@ logger = logging.getLogger(__name__)
 MOST_HELD_OUT = 5000  # more would measure little better
 
 
+class HeldOutFile(NamedTuple):
+    """One of several training files, whose held-out rows are also scored apart."""
+
+    name: str
+    rows: slice  # among the held-out rows
+    has_blanks: bool
+
+
 class Splits(NamedTuple):
     train_by_file: list[list[Row]]
     held_out: list[Row]
     validation: list[Row]
     skipped: int = 0  # bad training rows
+    held_out_files: Sequence[HeldOutFile] = ()
 
     @property
     def train(self) -> list[Row]:
-        return [row for rows in self.train_by_file for row in rows]
+        return list(chain.from_iterable(self.train_by_file))
 
     def counts(self) -> dict[str, int]:
-        return {name: len(getattr(self, name)) for name in ("train", "held_out", "validation")}
+        train = sum(map(len, self.train_by_file))
+        return {"train": train, "held_out": len(self.held_out), "validation": len(self.validation)}
 
 
 def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     """Rows are held out of each file. Without validation rows of its own, a run is scored on those."""
     files: Sequence[str | None] = (run.train_file or [None]) if args.do_train else []
-    parts, held_out, skipped = [], [], list[int]()
+    parts, held_parts, has_blanks, skipped = [], [], [], list[int]()
+    is_capped = "held_out_share" not in run.typed
     for number, file in enumerate(files, 1):
         rows = _rows(run, file, "train", skipped.append)
-        _warn_of_blanks(rows, file)
+        has_blanks.append(_count_blanks(rows, file) > 0)
         if len(files) > 1:  # files share ids, such as row-1
-            rows = [row._replace(id=f"{number}:{row.id}") for row in rows]
-        is_capped = "held_out_share" not in run.typed and run.held_out_share * len(rows) > MOST_HELD_OUT
-        train, held = hold_out(rows, MOST_HELD_OUT / len(rows) if is_capped else run.held_out_share)
+            rows = [Row._make((f"{number}:{row.id}", *row[1:])) for row in rows]
+        if is_capped and run.held_out_share * len(rows) > MOST_HELD_OUT:
+            train, held = hold_out(rows, MOST_HELD_OUT / len(rows), most=2 * MOST_HELD_OUT)
+        else:
+            train, held = hold_out(rows, run.held_out_share)
         parts.append(train)
-        held_out += held
+        held_parts.append(held)
     if len(parts) > 1:  # a passage that one file holds out must not be trained on through another
-        passages = {row.context for row in held_out}
+        passages = {row.context for row in chain.from_iterable(held_parts)}
         parts = [[row for row in rows if row.context not in passages] for rows in parts]
         if not all(parts):
             file = files[parts.index([])]
             raise ValueError(f"Each passage of {file} is held out of another file. Lower --held_out_share.")
-    held_out = even_sample(held_out, run.max_eval_samples)
+    limit = run.max_eval_samples or (MOST_HELD_OUT if is_capped and len(files) > 1 else None)
+    held_parts = _fair_samples(held_parts, limit)
+    held_out = list(chain.from_iterable(held_parts))
+    places = starmap(slice, pairwise(accumulate(map(len, held_parts), initial=0)))
+    apart = list(map(HeldOutFile, _short_names(run.train_file or []), places, has_blanks)) if len(files) > 1 else []
     validation = _rows(run, run.validation_file, "validation")[: run.max_eval_samples] if args.do_eval else []
     if not (args.do_train or validation):
         raise ValueError("--do_eval alone needs --validation_file, or a --dataset_name with a validation split.")
     parts = [rows[: run.max_train_samples] for rows in parts]
-    splits = Splits(parts, held_out, validation or (held_out if args.do_eval else []), sum(skipped))
+    splits = Splits(parts, held_out, validation or (held_out if args.do_eval else []), sum(skipped), apart)
     logger.info("Rows: %d to train on, %d held out, %d to score.", *splits.counts().values())
     return splits
 
 
-def hold_out(rows: list[Row], share: float) -> tuple[list[Row], list[Row]]:
+def hold_out(rows: list[Row], share: float, most: float = math.inf) -> tuple[list[Row], list[Row]]:
     """Set whole articles aside, or whole passages where the articles are too few. No seed changes the choice."""
-    for groups in ([row.title or row.context for row in rows], [row.context for row in rows]):
+    most = min(most, max(0.25, 1.5 * share) * len(rows))
+    for by_title in (True, False):
+        groups = [(by_title and row.title) or row.context for row in rows]
         sizes, chosen, count = Counter(groups), set(), 0
         for group in sorted(sizes, key=lambda text: hashlib.sha256(text.encode(errors="replace")).digest()):
-            if count < share * len(rows) and count + sizes[group] <= max(0.25, 1.5 * share) * len(rows):
+            if count < share * len(rows) and count + sizes[group] <= most:
                 chosen.add(group)
                 count += sizes[group]
         if chosen:
             held = [group in chosen for group in groups]
-            return (
-                [row for row, is_held in zip(rows, held, strict=True) if not is_held],
-                [row for row, is_held in zip(rows, held, strict=True) if is_held],
-            )
+            return list(compress(rows, map(not_, held))), list(compress(rows, held))
     return rows, []
 
 
-def _warn_of_blanks(rows: list[Row], file: str | None) -> None:
+def _fair_samples(parts: list[list[Row]], limit: int | None) -> list[list[Row]]:
+    """`limit` rows in all, and as many from each file. What a small one lacks, the others make up."""
+    if limit is None:
+        return parts
+    samples = list(parts)
+    for done, place in enumerate(sorted(range(len(parts)), key=lambda place: len(parts[place]))):
+        samples[place] = even_sample(parts[place], limit // (len(parts) - done))
+        limit -= len(samples[place])
+    return samples
+
+
+def _short_names(files: Sequence[str]) -> list[str]:
+    names = [Path(file).name.partition(".")[0] for file in files]
+    return [name if names.count(name) == 1 else f"{name}.{number}" for number, name in enumerate(names, 1)]
+
+
+def _count_blanks(rows: list[Row], file: str | None) -> int:
     """A table that is only partly labelled would teach a model to abstain, and its held-out scores would approve."""
-    if file and (blank := sum(not row.answers for row in rows)) > len(rows) / 2:
+    blank = sum(not row.answers for row in rows)
+    if file and blank > len(rows) / 2:
         logger.warning(
             "%s: %d of %d answers are blank, and each teaches the model that its passage holds no answer. "
             "If they are only not labelled yet, remove those rows and train again.",
             *(file, blank, len(rows)),
         )
+    return blank
 
 
 def _rows(

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from torch.utils.data import ConcatDataset
@@ -11,14 +12,15 @@ from ...data.rows import Row
 from ...readers.model_traits import is_reader
 from ...readers.pipeline_spans import SpanOptions
 from ...readers.pipeline_windows import BLANK_LINE
-from ..distillation.teacher import Teacher
+from ..distillation.teacher import Teacher, stored_digest
 from ..fine_tuning.rehearsal import Rehearsal
 from ..loop.callbacks import MeasureLengths
 from ..settings.arguments import RunArguments
 from ..settings.flag_rules import require
-from .augmentation import augment
 from .cropping import CroppedFeatures
 from .features import Feature, Features
+from .packing import ANSWER
+from .preparation import prepare
 from .splits import Splits
 from .weighting import WeightedFeatures
 
@@ -29,34 +31,40 @@ ROWS_OF_SMALLEST_BATCH = 64
 
 class TrainingSet(NamedTuple):
     dataset: ConcatDataset[Feature]
+    lengths: Callable[[], list[int]]  # of this epoch's features
     callbacks: list[TrainerCallback]  # which renew it each epoch
     teacher: str | None  # the digest of the one whose logits it holds
     longest_answer: int  # in tokens
 
 
 def training_set(run: RunArguments, args: TrainingArguments, splits: Splits, features: Features) -> TrainingSet:
+    rows = splits.train
+    stored = stored_digest(rows)
+    need = "--teacher, or rows with a teacher's logits"
+    require(run.teacher or stored, run.typed, "teacher_weight teacher_temperature", need)
     teacher = Teacher(run.teacher, args.device) if run.teacher else None
-    caps = (run.max_train_passage_len, run.max_train_question_len, run.cut_long_questions)
-    files = []
-    for rows in splits.train_by_file:
-        soft_labels = teacher.label_together(rows, args) if teacher else {}
-        augmented = augment(rows, run.joined_share, run.mismatched_share, args.seed, run.hard_mismatches)
-        files.append(features.for_training(augmented, *caps, soft_labels, run.max_empty_windows))
-    longest = max(feature["end_positions"] - feature["start_positions"] + 1 for file in files for feature in file)
+    labels = [teacher.label_together(file, args) if teacher else {} for file in splits.train_by_file]
+    files = prepare(splits.train_by_file, labels, features, run, args.seed)
+    longest = max(int(part.sizes[:, ANSWER].max()) for file in files for part in file)
 
     weights = list(zip(files, run.train_weights or [1] * len(files), strict=True))
-    repeats = math.ceil(run.min_epoch_rows / sum(map(len, files)))
+    repeats = math.ceil(run.min_epoch_rows / sum(len(part) for file in files for part in file))
     weighted = [WeightedFeatures(file, weight * repeats, args.seed) for file, weight in weights]
-    cropped = CroppedFeatures(ConcatDataset(weighted), run.cropped_share, run.crop_len, args.seed)
-    rehearsal = Rehearsal(splits.train, features, math.ceil(run.rehearsal_share * len(cropped)), args.seed)
+    cropped = CroppedFeatures(weighted, run.cropped_share, run.crop_len, args.seed)
+    rehearsal = Rehearsal(rows, features, math.ceil(run.rehearsal_share * len(cropped)), args.seed)
+
+    def lengths() -> list[int]:
+        return cropped.lengths().tolist() + rehearsal.lengths()
+
     callbacks: list[TrainerCallback] = [*weighted, cropped, rehearsal]
     if run.cropped_share or any(file.varies for file in weighted):
-        callbacks.append(MeasureLengths())
+        callbacks.append(MeasureLengths(lengths))
     dataset = ConcatDataset[Feature]([cropped, rehearsal])
     steps = math.ceil(len(dataset) / (args.train_batch_size * args.world_size * args.gradient_accumulation_steps))
     epochs = math.ceil(args.max_steps / steps if args.max_steps > 0 else args.num_train_epochs)
     require(run.cropped_share * epochs >= 1, run.typed, "cropped_share crop_len", "a share of one whole epoch or more")
-    return TrainingSet(dataset, callbacks, teacher.digest if teacher else None, longest)
+    digest = " ".join(filter(None, [teacher.digest if teacher else None, stored]))
+    return TrainingSet(dataset, lengths, callbacks, digest or None, longest)
 
 
 def batch_size(run: RunArguments, args: TrainingArguments, rows: int) -> int:

@@ -1,6 +1,7 @@
 """What keeps a run safe and repeatable."""
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -46,6 +47,9 @@ class SaveEachEvaluation(TrainerCallback):
 
     def on_train_begin(self, args: TrainingArguments, *_: Any, **given: Any) -> None:
         args.dataloader_drop_last = False  # the training loader exists by now
+        # Held-out features are ready made, and take less time to batch than loader processes take to start.
+        args.dataloader_num_workers, args.dataloader_persistent_workers = 0, False
+        vars(args).update(dataloader_prefetch_factor=None, dataloader_multiprocessing_context=None)
 
     def on_step_end(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: Any) -> None:
         if control.should_training_stop and args.eval_strategy == IntervalStrategy.STEPS:
@@ -68,10 +72,12 @@ class SeedBatchOrder(TrainerCallback):
 class MeasureLengths(TrainerCallback):
     """Groups batches by this epoch's lengths. Among equal crops that is by the question's, which spares its padding."""
 
+    def __init__(self, lengths: Callable[[], list[int]]) -> None:
+        self.lengths = lengths
+
     def on_epoch_begin(self, *_: Any, **given: Any) -> None:
         if sampler := length_sampler(given["train_dataloader"]):
-            dataset = given["train_dataloader"].dataset
-            sampler.lengths = [len(dataset[index]["input_ids"]) for index in range(len(dataset))]
+            sampler.lengths = self.lengths()
 
 
 class StopOnNaN(TrainerCallback):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...readers.model_traits import can_abstain
 from ...readers.pipeline_spans import SpanOptions, find_answers
 from ...scoring import score_rows
 from ..inputs.features import Features, labelled
+from ..inputs.splits import HeldOutFile
 from ..internals import end_mixed_precision, wrapped_forward
 from .parallel_batches import parallelize_batches
 
@@ -21,9 +23,14 @@ class Evaluation:
 
     Length grouping shuffles evaluation too, and processes share it, so logits are matched to rows by their input ids.
     That takes `include_for_metrics=["inputs"]` and `eval_do_concat_batches=False` in the training arguments.
+
+    Each of `files` also gets an F1 of its own, with abstaining only if that file has blank rows.
     """
 
-    def __init__(self, rows: Sequence[Row], features: Features, may_abstain: bool = False) -> None:
+    def __init__(
+        self, rows: Sequence[Row], features: Features, may_abstain: bool = False, files: Sequence[HeldOutFile] = ()
+    ) -> None:
+        self.files = [file for file in files if rows[file.rows]]
         self.rows, self.features, self.examples = rows, features, features.encode(rows)
         self.may_abstain = may_abstain or any(not row.answers for row in rows)
         self.dataset = [feature for pair in zip(rows, self.examples, strict=True) for feature in labelled(*pair)]
@@ -34,11 +41,21 @@ class Evaluation:
         logits: dict[bytes, np.ndarray] = {}
         for batch, (start, end, *_) in zip(output.inputs, output.predictions, strict=True):  # type: ignore[arg-type]
             logits.update(zip(map(self._key, batch), np.stack([start, end], axis=1), strict=True))
-        options = SpanOptions.for_model(config, handle_impossible_answer=self.may_abstain and can_abstain(config))
-        found = find_answers(self.examples, (logits[key] for key in self.keys), options)
-        texts = [answers[0]["answer"] if answers else "" for answers in found]
+        by_window = (logits[key] for key in self.keys)
+        by_row = [list(islice(by_window, len(example.windows))) for example in self.examples]
+
+        def answers(rows: slice, may_abstain: bool) -> list[str]:
+            options = SpanOptions.for_model(config, handle_impossible_answer=may_abstain and can_abstain(config))
+            found = find_answers(self.examples[rows], chain.from_iterable(by_row[rows]), options)
+            return [each[0]["answer"] if each else "" for each in found]
+
+        texts = answers(slice(None), self.may_abstain)
         self.predictions = {row.id: text for row, text in zip(self.rows, texts, strict=True)}
-        return score_rows(self.rows, texts)
+        scores = score_rows(self.rows, texts)
+        for name, rows, has_blanks in self.files:
+            own = texts[rows] if has_blanks == self.may_abstain else answers(rows, has_blanks)
+            scores[f"f1_{name}"] = score_rows(self.rows[rows], own)["f1"]
+        return scores
 
     def score(self, model: Any, args: TrainingArguments) -> dict[str, float]:
         """Score a model as the pipeline will run it, which is without mixed precision."""

@@ -1,5 +1,6 @@
 """The optimiser and the schedule that `TrainingArguments` has no flag for."""
 
+import functools
 import math
 from typing import Any
 
@@ -52,26 +53,49 @@ class Muon(torch.optim.AdamW):
             if not self.state[weight]:  # AdamW looks for a step in any state that it loads
                 self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.zeros(())}
 
-        def move(weight: Tensor) -> None:
-            assert weight.grad is not None
-            momentum = self.state[weight]["momentum"].lerp_(weight.grad, 0.05)
-            direction = _orthogonalise(weight.grad.lerp_(momentum, 0.95))
-            size = 0.2 * math.sqrt(max(weight.shape))  # that of a typical Adam step, so one rate serves both
-            weight.mul_(1 - group["lr"] * group["weight_decay"]).add_(direction, alpha=-group["lr"] * size)
+        if on_cpu:
+            run_on_cores(lambda weight: self._move([weight]), matrices)
+        else:  # a GPU's time goes on launching kernels, so matrices of one shape share theirs
+            for kind in dict.fromkeys(map(_kind, matrices)):
+                self._move([weight for weight in matrices if _kind(weight) == kind])
+        super().step()
+
+    def _move(self, weights: list[Tensor]) -> None:
+        """One step for matrices of one shape. Nothing here waits for the device."""
+        group, momenta = self.param_groups[0], [self.state[weight]["momentum"] for weight in weights]
+        gradients = [weight.grad for weight in weights if weight.grad is not None]
+        torch._foreach_lerp_(momenta, gradients, 0.05)
+        torch._foreach_lerp_(gradients, momenta, 0.95)
+        directions = _orthogonalise(torch.stack(gradients) if len(weights) > 1 else gradients[0])
+        shape = weights[0].shape
+        size = 0.2 * math.sqrt(max(shape))  # that of a typical Adam step, so one rate serves both
+        torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+        directions = directions.to(weights[0].dtype).contiguous().view(-1, *shape)
+        torch._foreach_add_(weights, directions.unbind(), alpha=-group["lr"] * size)
+        for weight in weights:
             weight.grad = None  # which AdamW skips
 
-        run_on_cores(move, matrices) if on_cpu else list(map(move, matrices))
-        super().step()
+
+def _kind(weight: Tensor) -> tuple[object, ...]:
+    return weight.shape, weight.dtype, weight.device
 
 
 def _orthogonalise(matrix: Tensor) -> Tensor:
-    """Push all singular values towards 1 with five Newton-Schulz steps."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalise(matrix.T).T
-    matrix = matrix / matrix.norm().clamp_min(1e-12)
-    if matrix.is_cpu and torch.cpu.get_capabilities().get("avx512_bf16"):
+    """Push all singular values of a matrix, or of each in a batch, towards 1 with five Newton-Schulz steps."""
+    if matrix.shape[-2] > matrix.shape[-1]:
+        return _orthogonalise(matrix.mT).mT
+    matrix = matrix / matrix.norm(dim=(-2, -1), keepdim=True).clamp_min(1e-12)
+    if _is_fast_in_bfloat16(matrix.device):
         matrix = matrix.bfloat16()
+    add_product = torch.addmm if matrix.ndim == 2 else torch.baddbmm
     for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
+        gram = matrix @ matrix.mT
+        matrix = add_product(matrix, add_product(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
     return matrix
+
+
+@functools.cache
+def _is_fast_in_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

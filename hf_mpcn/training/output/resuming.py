@@ -13,6 +13,7 @@ from transformers import TrainingArguments
 from ...hub.folders import STATE, WEIGHTS
 from ...readers.model_traits import is_reader
 from ..inputs.splits import Splits
+from ..inputs.workers import collector_paused
 from ..settings.arguments import RunArguments
 
 # A checkpoint's optimiser, schedule and place in the data would override, or garble, a change to any of these.
@@ -21,7 +22,7 @@ _FIXED_FLAGS = (
     *("per_device_train_batch_size", "gradient_accumulation_steps", "joined_share", "mismatched_share"),
     *("max_train_passage_len", "max_train_question_len", "cut_long_questions", "cropped_share", "crop_len"),
     *("teacher_weight", "teacher_temperature", "max_empty_pieces", "hard_mismatches", "optim_args"),
-    *("rehearsal_share", "min_epoch_rows", "train_weights"),
+    *("rehearsal_share", "min_epoch_rows", "train_weights", "wrapped_share"),
 )
 
 
@@ -51,9 +52,11 @@ def identity(
         start = model.encoder.weight_hh_l0.tolist() if run.model_name_or_path else None
     else:
         fields, start = [run.config_overrides], [weight.flatten()[:8].tolist() for weight in model.parameters()]
+    with collector_paused():
+        data = digest([(row.question, row.answers, len(row.context)) for row in splits.train])
     return {
         "reader": digest([config.model_type, fields, start]),
-        "training data": digest([(row.question, row.answers, len(row.context)) for row in splits.train]),
+        "training data": data,
         "number of processes": args.world_size,
         "--teacher": teacher,
         **{f"--{name}": flags[name] for name in _FIXED_FLAGS},
@@ -88,4 +91,4 @@ def check_optimizer(checkpoint: Path, args: TrainingArguments) -> None:
 
 
 def digest(content: Any) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(content, check_circular=False).encode()).hexdigest()[:16]

@@ -69,6 +69,7 @@ class RunArguments:
     cut_long_questions: bool = _flag(False, "Cut those questions short instead.")
     max_empty_windows: int | None = _flag(1, "Train on this many windows that lack the answer.", "--max_empty_pieces")
     joined_share: float = _flag(0.0, "Set this share of training passages among their neighbours.")
+    wrapped_share: float = _flag(0.0, "Hard-wrap this share of the training passages that hold no line break.")
     mismatched_share: float = _flag(0.0, "Also ask this share of training questions of a passage with no answer.")
     hard_mismatches: bool = _flag(False, "Choose that passage by the words that it shares with the question.")
     no_answer_shift: float = _flag(0.0, "After training, add this to the no-answer logits. Below 0 abstains less.")
@@ -76,8 +77,8 @@ class RunArguments:
     crop_len: int = _flag(64, "The tokens of a passage that a crop keeps.")
 
     teacher: str | None = _flag(None, "Also learn from the logits of this extractive model: a Hub name or a folder.")
-    teacher_weight: float = _flag(1.0, "How much its labels count, beside the gold labels' 1.")
-    teacher_temperature: float = _flag(2.0, "Divide its logits, and the reader's, by this.")
+    teacher_weight: float = _flag(1.0, "How much a teacher's logits count, beside the gold labels' 1.")
+    teacher_temperature: float = _flag(2.0, "Divide a teacher's logits, and the reader's, by this.")
 
     rehearsal_share: float = _flag(0.0, "For each training row, this many on which the base model is the teacher.")
     max_blend: float = _flag(0.0, "Save a blend with the base model that has at most this share of trained weights.")

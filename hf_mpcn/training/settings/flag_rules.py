@@ -35,7 +35,6 @@ NEEDS: list[tuple[str, str, Callable[[Any], object]]] = [
     ("encoding", "--train_file or --validation_file", lambda run: run.train_file or run.validation_file),
     ("hard_mismatches", "--mismatched_share", lambda run: run.mismatched_share),
     ("crop_len", "--cropped_share", lambda run: run.cropped_share),
-    ("teacher_weight teacher_temperature", "--teacher", lambda run: run.teacher),
     ("cut_long_questions", "--max_train_question_len", lambda run: run.max_train_question_len),
     ("epoch_decay", "--lr_scheduler_type constant", lambda run: run.lr_scheduler_type == "constant"),
     ("optim optim_args optim_target_modules", "--muon false", lambda run: not run.muon),

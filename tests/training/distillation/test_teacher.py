@@ -13,7 +13,8 @@ from hf_mpcn.data.rows import GoldAnswer, Row, read_rows
 from hf_mpcn.readers.layers import MASKED
 from hf_mpcn.training.distillation import teacher
 from hf_mpcn.training.distillation.loss import Distillation
-from hf_mpcn.training.distillation.teacher import SoftLabel, Teacher
+from hf_mpcn.training.distillation.soft_labels import SoftLabel
+from hf_mpcn.training.distillation.teacher import Teacher
 from hf_mpcn.training.inputs.augmentation import augment
 from hf_mpcn.training.loop import parallel_batches
 from tests.helpers.pipeline_models import random_pipeline

@@ -35,6 +35,7 @@ EXAMPLES = {
     "cut_long_questions": "true --max_train_question_len 6",
     "max_empty_windows": "3 --config_overrides hidden_size=8,no_answer=true,piece_len=8,piece_overlap=2",
     "joined_share": "1",
+    "wrapped_share": "1 --config_overrides hidden_size=8,line_breaks=true",
     "mismatched_share": "1",
     "hard_mismatches": "true --mismatched_share 1",
     "no_answer_shift": "-2",
