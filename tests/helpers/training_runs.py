@@ -29,6 +29,17 @@ def many_rows(articles):
     ]
 
 
+def with_teacher(rows, runner_up=-3):
+    """The rows with teacher columns that prefer the gold answer, and then the whole passage."""
+    taught = []
+    for row in rows:
+        start, logits = row["answers"]["answer_start"][0], [0, runner_up]
+        ends = [start + len(row["answers"]["text"][0]), len(row["context"])]
+        columns = {"starts": [start, 0], "start_logits": logits, "ends": ends, "end_logits": logits}
+        taught.append(row | {f"teacher_{name}": value for name, value in columns.items()})
+    return taught
+
+
 def run_squad(*flags):
     threads = torch.get_num_threads()
     try:

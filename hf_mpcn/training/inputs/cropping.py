@@ -26,6 +26,8 @@ class CroppedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
 
     def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, *_: Any, **given: Any) -> None:
         epoch = int(state.epoch or 0)
+        for file in self.files:
+            file.epoch.fill_(epoch)
         # Rounded down, so that any share below 1 ends on whole passages, and a run of one epoch has no others.
         self.epoch.fill_(epoch if epoch + 1 <= self.share * state.num_train_epochs else WHOLE)
 

@@ -101,6 +101,7 @@ class Features:
             else {}
         )
         features, counts, unusable = list[Feature](), Counter(rows=len(rows)), []
+        most_empty = max_empty_windows if can_abstain(self.config) else 0
         passages: dict[str, Tokens] = {}
         for row, example in zip(rows, self.encode(rows, **options), strict=True):
             span = token_span(row.answers[0], example) if row.answers else None
@@ -108,7 +109,7 @@ class Features:
                 counts["passage"] += 1
             elif max_question_len and example.windows and self._question_len(example) > max_question_len:
                 counts["question"] += 1
-            elif usable := self._training_windows(row, span, example, max_empty_windows):
+            elif usable := self._training_windows(row, span, example, most_empty):
                 features += usable
                 if not span:
                     continue
@@ -127,9 +128,7 @@ class Features:
         window = example.windows[0]
         return len(window) - len(window.tokens) - sum(special.shape[1] for special in self.encoder.specials)
 
-    def _training_windows(
-        self, row: Row, span: Span | None, example: Example, max_empty_windows: int | None
-    ) -> list[Feature]:
+    def _training_windows(self, row: Row, span: Span | None, example: Example, most: int | None) -> list[Feature]:
         """The windows with the answer, and a few without. All of a long text's would teach a reader to abstain."""
         features = [_feature(window, span) for window in example.windows]
         if len(features) == 1 and features[0]["start_positions"] >= 0:
@@ -142,7 +141,6 @@ class Features:
             margin = min(self.encoder.overlap, room - (last + 1 - first)) // 2
             features.append(_feature(_around(first, last, example, margin), (first, last)))
         empty = [place for place, feature in enumerate(features) if feature["start_positions"] == NO_ANSWER]
-        most = max_empty_windows if can_abstain(self.config) else 0
         kept = set(random.Random(row.id).sample(empty, most) if most is not None and len(empty) > most else empty)
         return [feature for place, feature in enumerate(features) if feature["start_positions"] >= 0 or place in kept]
 

@@ -56,7 +56,7 @@ def training_set(run: RunArguments, args: TrainingArguments, splits: Splits, fea
     def lengths() -> list[int]:
         return cropped.lengths().tolist() + rehearsal.lengths()
 
-    callbacks: list[TrainerCallback] = [*weighted, cropped, rehearsal]
+    callbacks: list[TrainerCallback] = [cropped, rehearsal]
     if run.cropped_share or any(file.varies for file in weighted):
         callbacks.append(MeasureLengths(lengths))
     dataset = ConcatDataset[Feature]([cropped, rehearsal])

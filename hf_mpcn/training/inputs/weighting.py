@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch.utils.data import ConcatDataset
-from transformers import TrainerCallback, TrainerState, TrainingArguments
 
 from .features import Feature
 from .packing import PackedFeatures
@@ -15,7 +14,7 @@ from .packing import PackedFeatures
 MOST_SAMPLED = 100_000  # `random` takes a second to shuffle a million
 
 
-class WeightedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
+class WeightedFeatures(torch.utils.data.Dataset[Feature]):
     """Each epoch takes `weight` times as many features as there are, going on from where the last one stopped."""
 
     def __init__(self, parts: list[PackedFeatures], weight: float, seed: int) -> None:
@@ -25,9 +24,6 @@ class WeightedFeatures(torch.utils.data.Dataset[Feature], TrainerCallback):
         self.order = _shuffled(len(self.features), seed) if self.varies else np.arange(len(self.features))
         self._sizes = np.concatenate([part.sizes for part in parts])[self.order]
         self.epoch = torch.tensor(0).share_memory_()  # so that loader processes see it change
-
-    def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, *_: Any, **given: Any) -> None:
-        self.epoch.fill_(int(state.epoch or 0))
 
     def __len__(self) -> int:
         return self.count

@@ -48,12 +48,11 @@ class Muon(torch.optim.AdamW):
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         group = self.param_groups[0]
         matrices = sorted((weight for weight in group["params"] if weight.grad is not None), key=lambda w: -w.numel())
-        on_cpu = all(weight.device.type == "cpu" for weight in matrices)
         for weight in matrices:
             if not self.state[weight]:  # AdamW looks for a step in any state that it loads
                 self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.zeros(())}
 
-        if on_cpu:
+        if _on_cpu(matrices):
             run_on_cores(lambda weight: self._move([weight]), matrices)
         else:  # a GPU's time goes on launching kernels, so matrices of one shape share theirs
             for kind in dict.fromkeys(map(_kind, matrices)):
@@ -74,6 +73,10 @@ class Muon(torch.optim.AdamW):
         torch._foreach_add_(weights, directions.unbind(), alpha=-group["lr"] * size)
         for weight in weights:
             weight.grad = None  # which AdamW skips
+
+
+def _on_cpu(weights: list[Tensor]) -> bool:
+    return all(weight.is_cpu for weight in weights)
 
 
 def _kind(weight: Tensor) -> tuple[object, ...]:

@@ -32,3 +32,17 @@ def test_a_table_of_mostly_blank_answers_is_pointed_out(tmp_path, caplog):
         load_splits(*parse_arguments([f"--train_file={file}", "--output_dir=run"]))
         assert ("answers are blank" in caplog.text) == (blanks == 3)
     assert "3 of 5" in caplog.text
+
+
+def test_a_huge_article_is_not_held_out_for_the_sake_of_a_few_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr("hf_mpcn.training.inputs.splits.MOST_HELD_OUT", 10)
+    rows = [row | {"title": str(n // 100)} for n, row in enumerate(many_rows(50))]
+    file = write_rows(tmp_path / "rows.jsonl", rows)
+    assert 10 <= len(load_splits(*parse_arguments([f"--train_file={file}", "--output_dir=run"])).held_out) <= 20
+
+
+def test_files_have_equal_shares_of_the_scored_rows(tmp_path):
+    files = [str(write_rows(tmp_path / f"{count}.jsonl", many_rows(count))) for count in (200, 20, 80)]
+    splits = load_splits(*parse_arguments(["--train_file", *files, "--max_eval_samples=50", "--output_dir=run"]))
+    parts = {file.name: [row.id[0] for row in splits.held_out[file.rows]] for file in splits.held_out_files}
+    assert parts == {"200": ["1"] * 20, "20": ["2"] * 10, "80": ["3"] * 20}

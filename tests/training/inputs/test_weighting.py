@@ -36,3 +36,13 @@ def test_each_file_holds_rows_out_and_none_trains_on_anothers(tmp_path):
 def test_weights_must_fit_the_files(weights):
     with pytest.raises(ValueError, match="--train_weights is"):
         parse_arguments(["--train_file", "a.csv", "b.csv", "--output_dir=run", "--train_weights", *weights.split()])
+
+
+def test_each_file_has_its_own_f1_and_abstains_only_if_it_has_blank_rows(glove_file, tmp_path, out):
+    blank = [row | {"answers": []} for row in many_rows(8)]
+    files = write_rows(tmp_path / "answered.jsonl", many_rows(8)), write_rows(tmp_path / "blank.jsonl", blank)
+    flags = ["--train_file", *files, "--max_steps=20", "--no_answer_shift=100", "--learning_rate=0.02"]
+    run_squad(*TINY, *flags, "--glove", glove_file, "--output_dir", out)
+    scores = read(out, "eval_results")
+    assert (scores["eval_HasAns_f1"], scores["eval_f1_blank"]) == (0, 100) and scores["eval_f1_answered"] > 0
+    assert any("eval_f1_answered" in entry for entry in read(out, "trainer_state")["log_history"])

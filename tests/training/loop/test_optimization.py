@@ -1,8 +1,10 @@
+import copy
 import math
 
 import pytest
 import torch
 
+from hf_mpcn.training.loop import optimization
 from hf_mpcn.training.loop.optimization import Muon, _orthogonalise
 
 
@@ -30,3 +32,17 @@ def test_muon_moves_matrices_by_their_orthogonal_momentum_and_the_rest_as_adam_d
         direction = (before * (1 - 0.1 * 0.5) - layer.weight) / (0.1 * 0.2 * math.sqrt(4))
         torch.testing.assert_close(direction.detach(), torch.tensor(signs).float().diag(), atol=0.35, rtol=0)
         torch.testing.assert_close(layer.bias, twin.bias)
+
+
+def test_matrices_move_together_as_they_do_apart(monkeypatch):
+    """Together is how an accelerator moves them."""
+    torch.manual_seed(0)
+    apart = torch.nn.Sequential(*(torch.nn.Linear(*shape) for shape in [(4, 9), (9, 4), (4, 9), (9, 4), (4, 4)]))
+    together, inputs = copy.deepcopy(apart), torch.randn(30, 4)
+    monkeypatch.setattr(optimization, "_is_fast_in_bfloat16", lambda device: False)
+    for model in (apart, together):
+        muon = Muon(model, lr=0.1, weight_decay=0.5)
+        model(inputs).square().sum().backward()
+        muon.step()
+        monkeypatch.setattr(optimization, "_on_cpu", lambda weights: False)
+    torch.testing.assert_close(together.state_dict(), apart.state_dict(), atol=1e-4, rtol=0)
