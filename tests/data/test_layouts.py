@@ -99,7 +99,7 @@ def test_encodings(tmp_path):
 def test_named_columns_hide_those_with_the_fields_own_names(tmp_path):
     path = write_csv(tmp_path / "a.csv", [["question", "context", "Body, full", "answers", "Label"], "?xyxy"])
     for columns in ("context=body, full,answer=Label", {"context": "Body, full", "answer": "Label"}):
-        assert read_rows(path, columns=columns)[0][3:] == ("y", (GoldAnswer("y", 0),))
+        assert read_rows(path, columns=columns)[0][3:5] == ("y", (GoldAnswer("y", 0),))
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_a_bad_label_names_its_row_and_column(change, message, tmp_path, columna
 
 @pytest.mark.parametrize("value", [8, "8", [8.5, 0], [True, 0], [[8], [0]]])
 def test_offsets_of_another_type_are_refused(value, tmp_path):
-    with pytest.raises(ValueError, match="line 1 .*'teacher_starts'"):
+    with pytest.raises(ValueError, match=r"line 1 .*'teacher_starts'"):
         read_rows(write_rows(tmp_path / "rows.jsonl", [ROW | {"teacher_starts": value}]))
 
 
