@@ -13,7 +13,7 @@ from transformers import PreTrainedTokenizerBase
 
 from ...data.rows import GoldAnswer, Row
 from ...readers.layers import MASKED
-from ...readers.model_traits import can_abstain
+from ...readers.model_traits import can_abstain, is_reader
 from ...readers.pipeline_windows import Example, Window, WindowEncoder
 from ..distillation.soft_labels import SoftLabel, StoredLabel, Tokens
 
@@ -63,7 +63,7 @@ class Features:
     def __init__(self, config: Any, tokenizer: PreTrainedTokenizerBase) -> None:
         self.config = config
         self.encoder = WindowEncoder(config, tokenizer)
-        self.has_breaks: bool = getattr(config, "line_breaks", False)
+        self.has_breaks: bool = is_reader(config) and config.line_breaks
 
     def __call__(self, features: Sequence[Feature]) -> dict[str, torch.Tensor]:
         arrays = self.encoder.collate([feature["input_ids"] for feature in features])

@@ -97,7 +97,7 @@ def _recipe_changes(run: RunArguments, config: Any) -> dict[str, Any]:
 def _check_reader(run: RunArguments, config: Any) -> None:
     require(False, run.typed, "gradient_checkpointing activation_checkpointing", "a transformer")
     require(can_abstain(config), run.typed, "max_empty_windows", "a reader with `no_answer`")
-    require(getattr(config, "line_breaks", False), run.typed, "wrapped_share", "a reader with `line_breaks`")
+    require(config.line_breaks, run.typed, "wrapped_share", "a reader with `line_breaks`")
 
 
 def _changed_reader(trained: Any, overrides: dict[str, Any], source: str, trains: bool) -> Any:
