@@ -1,33 +1,45 @@
-"""The second stage: each shard of questions becomes a shard of rows, and all those become one training file."""
+"""The last stage: each shard of questions becomes a shard of rows, and all those become one training file."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from tqdm import tqdm
+import pyarrow as pa
+import pyarrow.json
+import pyarrow.parquet
 
+from ..atomic import atomic_file
 from ..data.files import StrPath
+from ..data.rows import read_rows
 from ..predicting import load_answerer
+from ..runtime.backends import INT8, TORCH
 from .neighbours import Neighbours
+from .passages import set_name
 from .shards import PASSAGES, SETTINGS, claim, read_lines, shards, write_lines
 from .teacher import Teacher
+from .verdicts import Judge
+from .workers import run_jobs
 
 TEACHER = "deepset/tinyroberta-squad2"
-BACKEND = "onnx-int8"
-MIN_ANSWER_SCORE, MIN_REFUSAL_SCORE = 0.6, 0.97
+MIN_REFUSAL = 0.85
+TRAIN = "train.parquet"
+ROWS_A_CALL = 8192
+
+_PLACES, _LOGITS = pa.list_(pa.int32()), pa.list_(pa.float32())
+SCHEMA = pa.schema(
+    dict.fromkeys(("id", "title", "context", "question"), pa.string())
+    | {"answers": pa.struct({"text": pa.list_(pa.string()), "answer_start": _PLACES})}
+    | {"teacher_starts": _PLACES, "teacher_start_logits": _LOGITS}
+    | {"teacher_ends": _PLACES, "teacher_end_logits": _LOGITS}
+)
+NOTES = ("style", "as_written", "source", "origin")
 
 
 def label_questions(
-    output: StrPath,
-    *,
-    teacher: str = TEACHER,
-    backend: str = BACKEND,
-    min_answer_score: float = MIN_ANSWER_SCORE,
-    min_refusal_score: float = MIN_REFUSAL_SCORE,
+    output: StrPath, *, teacher: str = TEACHER, min_refusal: float = MIN_REFUSAL, device: str = "cpu", workers: int = 1
 ) -> dict[str, int]:
-    """Label the questions that `output` holds so far, and write all rows to `output/train.jsonl`.
+    """Label the questions that `output` holds so far, and write all rows to `output/train.parquet`.
 
     `teacher` is an extractive checkpoint that has learnt to abstain. A rerun labels only the questions that are new.
     Returns how many rows there are of each origin.
@@ -38,20 +50,52 @@ def label_questions(
     written = shards(questions)
     if not written:
         raise FileNotFoundError(f"{output} holds no questions. Write them first, to the same output.")
-    thresholds = {"min_answer_score": min_answer_score, "min_refusal_score": min_refusal_score}
-    with claim(folder, read_lines(questions / SETTINGS)[0] | {"teacher": teacher, "backend": backend} | thresholds):
-        missing = [shard for shard in written if not (folder / shard.name).exists()]
-        if missing:
-            answerer = load_answerer(teacher, backend=backend)
-            labeller = Teacher(answerer, Neighbours(read_lines(questions / PASSAGES)), **thresholds)
-            for shard in tqdm(missing, "Labelling", len(written), initial=len(written) - len(missing), unit=" shards"):
-                write_lines(folder / shard.name, labeller.rows(read_lines(shard), f"generated-{shard.stem}"))
-        origins: Counter[str] = Counter()
+    with claim(folder, read_lines(questions / SETTINGS)[0] | {"teacher": teacher, "min_refusal": min_refusal}):
+        missing = [(shard, folder / shard.name) for shard in written if not (folder / shard.name).exists()]
+        start = partial(_labeller, teacher, device, questions / PASSAGES, min_refusal)
+        run_jobs(start, missing, workers, "Labelling", len(written))
+        schema = pa.schema([*SCHEMA, *((note, pa.string()) for note in NOTES)])
+        options = pyarrow.json.ParseOptions(explicit_schema=schema)
+        tables = [
+            pyarrow.json.read_json(shard, parse_options=options) for shard in shards(folder) if shard.stat().st_size
+        ]
+        table = pa.concat_tables([schema.empty_table(), *tables])
+        _write(table, Path(output) / TRAIN)
+    return dict(Counter(table["origin"].to_pylist()))
 
-        def counted_rows() -> Iterator[dict[str, Any]]:
-            for row in chain.from_iterable(map(read_lines, shards(folder))):
-                origins[row["origin"]] += 1
-                yield row
 
-        write_lines(Path(output) / "train.jsonl", counted_rows())
-    return dict(origins)
+def add_soft_labels(files: Iterable[StrPath], output: StrPath, *, teacher: str = TEACHER, device: str = "cpu") -> None:
+    """Copy each file of rows to `output/NAME.parquet`, with the teacher's soft labels beside its own answers.
+
+    >>> add_soft_labels(["train-v1.1.json"], "runs/labelled")  # doctest: +SKIP
+    """
+    sets = {set_name(file): read_rows(file, skip_bad_rows=True) for file in files}
+    judge = _judge(teacher, device)
+    for name, rows in sets.items():
+        records = []
+        for first in range(0, len(rows), ROWS_A_CALL):
+            part = rows[first : first + ROWS_A_CALL]
+            verdicts = iter(judge([(row.question, row.context) for row in part if row.answers]))
+            for row in part:
+                answers = {"text": [each.text for each in row.answers]}
+                record = row._asdict() | {"answers": answers | {"answer_start": [each.start for each in row.answers]}}
+                records.append(record | (next(verdicts).soft_label if row.answers else {}))
+        _write(pa.Table.from_pylist(records, SCHEMA), Path(output) / f"{name}.parquet")
+
+
+def _judge(teacher: str, device: str) -> Judge:
+    """In int8 on the CPU, and in bfloat16 elsewhere."""
+    answerer = load_answerer(teacher, device=device, backend=INT8 if device == "cpu" else TORCH)
+    if device != "cpu":
+        answerer.model.bfloat16()  # type: ignore[attr-defined]
+    return Judge(answerer)
+
+
+def _labeller(teacher: str, device: str, passages: Path, min_refusal: float) -> Callable[[tuple[Path, Path]], None]:
+    labeller = Teacher(_judge(teacher, device), Neighbours(read_lines(passages)), min_refusal)
+    return lambda job: write_lines(job[1], labeller.rows(read_lines(job[0]), f"generated-{job[0].stem}"))
+
+
+def _write(table: pa.Table, path: Path) -> None:
+    with atomic_file(path) as temporary:
+        pyarrow.parquet.write_table(table, temporary, compression="zstd")

@@ -5,20 +5,24 @@ import logging
 import random
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ..data.files import StrPath, format_suffix, read_text
 from ..data.load_json import json_values
+from ..data.rows import Row, read_rows
 from ..search.documents import Document
 from ..search.files import Listing, describe, load_files
 from ..search.passages import cut_passages
 from ..search.sentences import SENTENCE_BREAK
+from ..training.inputs.splits import hold_out
+from ..training.settings.arguments import RunArguments
 
 logger = logging.getLogger(__name__)
 
 MIN_WORDS, MAX_WORDS = 8, 400
+SHORT_LINE = 45  # characters; the lines of a form or a list are shorter on average, and those of wrapped prose longer
 
 
 class Passage(NamedTuple):
@@ -27,10 +31,12 @@ class Passage(NamedTuple):
     text: str
 
 
-def read_passages(paths: Iterable[StrPath], seed: int, output: StrPath) -> list[Passage]:
+def read_passages(
+    paths: Iterable[StrPath], seed: int, output: StrPath, row_files: Iterable[StrPath] = ()
+) -> list[Passage]:
     """Each different passage of these files and folders, but for `output`, with every file spread evenly over them."""
     placed: dict[str, tuple[float, Passage]] = {}
-    for found in (file for path in paths for file in _files(Path(path), output)):
+    for found in chain(*(_files(Path(path), output) for path in paths), map(_row_passages, row_files)):
         passages = [passage for passage in found if len(passage.text.split()) >= MIN_WORDS]
         rng = random.Random(f"{seed} {digest(passages)}")
         rng.shuffle(passages)
@@ -55,6 +61,34 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     cuts = [0, *(found.end() for found in SENTENCE_BREAK.finditer(text)), len(text)]
     parts = ((start, text[start:end]) for start, end in pairwise(cuts))
     return [(at + len(part) - len(part.lstrip()), at + len(part.rstrip())) for at, part in parts if part.strip()]
+
+
+def excerpt_spans(text: str) -> list[tuple[int, int]]:
+    """What one question is written on: a sentence, or a line of a form or a list."""
+    spans = []
+    for start, end in sentence_spans(text):
+        lines = [line.span() for line in re.compile(r"\S[^\n]*").finditer(text, start, end)]
+        spans += lines if end - start < SHORT_LINE * (len(lines) - 0.5) else [(start, end)]
+    return spans
+
+
+def words_of(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def set_name(file: StrPath) -> str:
+    """`dev-v1.1` for `data/dev-v1.1.json.xz`."""
+    return re.split(f"(?i){re.escape(format_suffix(file))}(?=\\.|$)", Path(file).name)[0]
+
+
+def training_rows(file: StrPath) -> list[Row]:
+    """A file's rows without those that training holds out, which then still measure a reader fairly."""
+    return hold_out(read_rows(file, skip_bad_rows=True), RunArguments.held_out_share)[0]
+
+
+def _row_passages(file: StrPath) -> list[Passage]:
+    titles = {row.context: row.title for row in training_rows(file)}
+    return [Passage(set_name(file), title, part) for text, title in titles.items() for part in _parts(text)]
 
 
 def _files(top: Path, output: StrPath) -> Iterator[list[Passage]]:

@@ -20,6 +20,8 @@ _SMALL_TALK = (  # each is a beginning and an ending, so that there are too many
     (("We moved over from another provider", "I took on this project"), ("last month.", "in May, and I'm still lost.")),
     (("Can somebody", "Could you", "Would anyone here"), ("help me out?", "take a look?", "point me the right way?")),
 )
+_WRITERS = ("author", "author", "writer", "poster", "user", "reviewer", "person", "speaker", "narrator")
+_THIRD_PERSON = {"do": "does", "am": "is", "have": "has"}
 _LEAD_INS = ("", "", "Quick question:", "Just wondering,", "My question is this:", "Anyway,")
 _THANKS = ("", "", "Thanks!", "Thanks in advance.", "Any help is appreciated.", "Cheers", "Thank you so much :)")
 
@@ -58,6 +60,13 @@ def with_greeting(question: str, rng: random.Random) -> str:
     small_talk = [" ".join(map(rng.choice, halves)) for halves in rng.sample(_SMALL_TALK, rng.randint(0, 4))]
     parts = [rng.choice(_GREETINGS), *small_talk, rng.choice(_LEAD_INS), question, rng.choice(_THANKS)]
     return " ".join(filter(None, parts))
+
+
+def about_the_writer(question: str, rng: random.Random) -> str:
+    """`What did I buy?`, as someone who reads the post or the review asks it."""
+    writer = f"the {rng.choice(_WRITERS)}"
+    question = re.sub(r"\b(do|am|have) I\b", lambda found: f"{_THIRD_PERSON[found[1]]} {writer}", question)
+    return re.sub(r"(?<=[a-z] )(?:(my)|I|me)\b(?!['’.])", lambda found: writer + "'s" * bool(found[1]), question)
 
 
 STYLES: dict[str, tuple[Callable[[str, random.Random], str], int]] = {  # each with its share, in percent

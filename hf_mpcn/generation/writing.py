@@ -2,118 +2,77 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from ..data.files import StrPath
-from ..readers.cpu_cores import usable_cores
 from .generator import Generator
-from .passages import Passage, digest, read_passages, sentence_spans
+from .passages import Passage, digest, read_passages
+from .plans import plans
+from .prompts import prompt
 from .shards import PASSAGES, claim, shard_path, write_lines
+from .typing_styles import about_the_writer
+from .workers import run_jobs
 
 GENERATOR = "google/flan-t5-small"
 PER_PASSAGE = 6
 SHARD_PASSAGES = 64  # a killed run loses no more than these
-EXCERPT_WORDS = 12  # a shorter sentence says too little alone
+ABOUT_THE_WRITER_SHARE = 0.7  # of the questions on what someone says of themselves
 
-_NUMBER = r"\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten|hundred|thousand|million|billion)\b"
-_NAME = r"(?<=[a-z,] )[A-Z][a-z]+"
-_ADVICE = (
-    r"\b[Yy]ou (?:can|must|need|should|may|have to)\b|^To [a-z]+ "
-    r"|(?:^|[.,] )(?i:use|run|choose|click|select|open|set|add|press|type|enter|try|ask|call|create|make sure) "
-)
-# An opening, what an excerpt needs to answer it, and its weight when the excerpt has that.
-OPENINGS = (
-    ("What", r"", 4),
-    ("What are", r"\b(?:are|includ\w+|such as)\b", 1.5),
-    ("What kind of", r"", 0.5),
-    ("What does", r"", 1),
-    ("What do", r"", 0.5),
-    ("Which", r"", 1),
-    ("How", r"\b(?:by \w+ing|through|using|via)\b", 2),
-    ("What did", r"\b(?:\w{3,}ed|said|was|were)\b", 1),
-    ("What happens", r"\b(?:[Ii]f|[Ww]hen|[Aa]fter|[Oo]nce)\b", 2),
-    ("What should I", _ADVICE, 1.5),
-    ("How do I", _ADVICE, 6),
-    ("How can I", _ADVICE, 2),
-    ("Where can I", r"\b(?:see|visit|available|found|find|located)\b", 1),
-    ("Who", rf"{_NAME}|\b(?:people|who|\w{{4,}}(?:ers|ists|ants|ors))\b", 2),
-    ("When", r"\b(?:1\d{3}|20\d\d|\w+day|[Aa]fter|[Bb]efore|[Dd]uring|[Uu]ntil|when)\b", 3),
-    ("Where", r"\b(?:in|at|from|near|on) (?:the )?[A-Z]", 3),
-    ("Why", r"\b(?:[Bb]ecause|so that|due to|in order|[Ss]ince|reason|to (?:avoid|prevent|ensure|help))\b", 5),
-    ("How many", _NUMBER, 2),
-    ("How much", r"[$£€%]|\bpercent\b", 4),
-    ("How long", rf"{_NUMBER}[ -](?:second|minute|hour|day|week|month|year)", 5),
-)
-UNSUITED_WEIGHT = 0.1  # now and then an excerpt gets an opening that it cannot answer, which makes a near miss
-
-Write = Callable[[Sequence[str], Sequence[str]], list[tuple[str, float]]]
+Job = tuple[Path, Sequence[Passage], str]  # a shard, its passages and its seed
 
 
 def write_questions(
     documents: Iterable[StrPath],
     output: StrPath,
     *,
+    row_files: Iterable[StrPath] = (),
     generator: str = GENERATOR,
     per_passage: int = PER_PASSAGE,
+    shard_passages: int = SHARD_PASSAGES,
     seed: int = 0,
-    threads: int | None = None,
+    device: str = "cpu",
+    workers: int = 1,
 ) -> None:
     """Write up to `per_passage` questions on each passage of `documents` into `output/questions`, or continue to.
 
-    `documents` are files and folders. `generator` is an encoder-decoder's folder or Hub id.
+    `documents` are files and folders, and `row_files` are training files whose passages get more questions.
+    `generator` is an encoder-decoder's folder or Hub id.
 
     >>> write_questions(["handbook/"], "runs/handbook")  # doctest: +SKIP
     """
-    passages = read_passages(documents, seed, output)
+    passages = read_passages(documents, seed, output, row_files)
     folder = Path(output) / "questions"
+    settings = {"generator": generator, "per_passage": per_passage, "shard_passages": shard_passages, "seed": seed}
     # The digest comes last, since another seed changes it too and only the first difference is reported.
-    settings = {"generator": generator, "per_passage": per_passage, "seed": seed, "documents": digest(passages)}
-    with claim(folder, settings):
+    with claim(folder, settings | {"documents": digest(passages)}):
         write_lines(folder / PASSAGES, (passage.text for passage in passages))  # for the second stage to search
-        parts = [passages[first : first + SHARD_PASSAGES] for first in range(0, len(passages), SHARD_PASSAGES)]
-        missing = [number for number in range(len(parts)) if not shard_path(folder, number).exists()]
-        if not missing:
-            return
-        write = Generator(generator, threads or usable_cores())
-        for number in tqdm(missing, "Writing", len(parts), initial=len(parts) - len(missing), unit=" shards"):
-            rng = random.Random(f"{seed} {number}")
-            write_lines(shard_path(folder, number), _with_questions(parts[number], write, per_passage, rng))
+        jobs = [
+            (shard_path(folder, number), passages[first : first + shard_passages], f"{seed} {number}")
+            for number, first in enumerate(range(0, len(passages), shard_passages))
+        ]
+        missing = [job for job in jobs if not job[0].exists()]
+        run_jobs(partial(_writer, generator, device, per_passage), missing, workers, "Writing", len(jobs))
 
 
-def _with_questions(passages: Sequence[Passage], write: Write, count: int, rng: random.Random) -> list[dict[str, Any]]:
-    plans = [(place, *plan) for place, passage in enumerate(passages) for plan in _plans(passage.text, count, rng)]
-    excerpts = [" ".join(passages[place].text[start:end].split()) for place, start, end, _ in plans]
-    written = write(excerpts, [opening for *_, opening in plans])
+def _writer(generator: str, device: str, count: int) -> Callable[[Job], None]:
+    write = Generator(generator, device)
+    return lambda job: write_lines(job[0], _with_questions(job[1], write, count, random.Random(job[2])))
+
+
+def _with_questions(passages: Sequence[Passage], write: Generator, count: int, rng: random.Random) -> list[Any]:
     records: list[dict[str, Any]] = [passage._asdict() | {"questions": []} for passage in passages]
-    for (place, start, end, _), (question, likelihood) in zip(plans, written, strict=True):
-        draft = {"question": question.strip(), "likelihood": round(likelihood, 3), "start": start, "end": end}
-        records[place]["questions"].append(draft)
+    pairs = zip(records, passages, strict=True)
+    planned = [(record, plan) for record, passage in pairs for plan in plans(passage, count, write.styles, rng)]
+    prompts = [prompt(record["text"], plan.start, plan.end, plan.style) for record, plan in planned]
+    written = write(prompts, [plan.opening for _, plan in planned], rng.getrandbits(32))
+    for (record, plan), question in zip(planned, written, strict=True):
+        if question:
+            is_personal = re.search(r"\b(?:I|[Mm]y)\b", record["text"][plan.start : plan.end])
+            if is_personal and not plan.opening.endswith(" I") and rng.random() < ABOUT_THE_WRITER_SHARE:
+                question = about_the_writer(question, rng)
+            draft = {"question": question, "start": plan.start, "end": plan.end, "near_miss": plan.near_miss}
+            record["questions"].append(draft)
     return records
-
-
-def _plans(text: str, count: int, rng: random.Random) -> Iterator[tuple[int, int, str]]:
-    """Different pairs of an excerpt and an opening. Every excerpt has a turn before any has two, and none has four."""
-    sentences = sentence_spans(text)
-    excerpts = []
-    for number, (start, end) in enumerate(sentences):
-        if len(text[start:end].split()) < EXCERPT_WORDS or re.match(
-            r"(?:It|Th(?:is|at|ese|ey)|S?[Hh]e)\b", text[start:end]
-        ):
-            start, end = (sentences[number - 1][0], end) if number else (start, sentences[:2][-1][1])
-        excerpts.append((start, end))
-    excerpts = list(dict.fromkeys(excerpts))
-    rng.shuffle(excerpts)
-    used = set()
-    for start, end in (excerpts * 3)[:count]:
-        weights = {
-            opening: weight if re.search(cue, text[start:end]) else UNSUITED_WEIGHT
-            for opening, cue, weight in OPENINGS
-            if (start, end, opening) not in used
-        }
-        [opening] = rng.choices(list(weights), list(weights.values()))
-        used.add((start, end, opening))
-        yield start, end, opening

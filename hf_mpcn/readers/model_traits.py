@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 LONGEST_WINDOW = 4096
+_MASK_PADDING = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
 
 
 def is_reader(config: Any) -> bool:
@@ -14,6 +15,11 @@ def is_reader(config: Any) -> bool:
 def can_abstain(config: Any) -> bool:
     """Whether the model scores "no answer". A transformer always does, though it may never have learnt to."""
     return not is_reader(config) or bool(config.no_answer)
+
+
+def ignores_padding(config: Any) -> bool:
+    """Whether padding is known to change nothing but the rounding. In FNet, ConvBERT and Funnel it changes more."""
+    return is_reader(config) or config.model_type in _MASK_PADDING
 
 
 def position_limit(config: Any) -> int:

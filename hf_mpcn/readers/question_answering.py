@@ -11,7 +11,7 @@ from transformers import Pipeline
 
 from .cpu_linear import USE_ONEDNN, FastDenseLayers
 from .cpu_threads import core_count, run_on_cores
-from .model_traits import is_reader, position_limit
+from .model_traits import ignores_padding, is_reader, position_limit
 from .pipeline_core import QuestionAnswerer
 from .pipeline_inputs import read_inputs
 from .pipeline_isolation import call_isolated
@@ -77,8 +77,8 @@ class QuestionAnsweringPipeline(QuestionAnswerer, Pipeline):  # type: ignore[mis
         on_cpu = self.device.type == "cpu"
         share = sum(lengths) // core_count()  # a small job still has a batch for each core
         budget = min(CPU_BATCH_TOKENS, share) if on_cpu else ACCELERATOR_BATCH_TOKENS
-        # Only our readers are known to ignore padding. FNet, ConvBERT and Funnel do not.
-        batches = batches_by_length(lengths, budget, batch_size, pad=reader)
+        pad = reader if on_cpu else ignores_padding(self.config)  # on a CPU, a transformer gains nothing by it
+        batches = batches_by_length(lengths, budget, batch_size, pad)
         # Allocated beforehand: small results left among freed activations would keep the heap from shrinking.
         logits = [np.empty((2, length), np.float32) for length in lengths]
 
