@@ -66,7 +66,9 @@ def about_the_writer(question: str, rng: random.Random) -> str:
     """`What did I buy?`, as someone who reads the post or the review asks it."""
     writer = f"the {rng.choice(_WRITERS)}"
     question = re.sub(r"\b(do|am|have) I\b", lambda found: f"{_THIRD_PERSON[found[1]]} {writer}", question)
-    return re.sub(r"(?<=[a-z] )(?:(my)|I|me)\b(?!['’.])", lambda found: writer + "'s" * bool(found[1]), question)
+    return re.sub(
+        r"(?<=[a-z] )(?<!War )(?:(my)|I|me)\b(?!['’.])", lambda found: writer + "'s" * bool(found[1]), question
+    )
 
 
 STYLES: dict[str, tuple[Callable[[str, random.Random], str], int]] = {  # each with its share, in percent

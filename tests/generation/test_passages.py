@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from hf_mpcn.generation.passages import read_passages
+from hf_mpcn.generation.passages import excerpt_spans, read_passages, training_rows
 
 
 def paragraph(name, words=90):
@@ -60,3 +60,17 @@ def test_bad_documents_are_named(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     with pytest.raises(ValueError, match=message):
         texts(tmp_path / name)
+
+
+def test_a_form_is_asked_about_by_the_line_and_wrapped_prose_by_the_sentence():
+    prose = "The keeper tended the lamp through every night of the long winter,\nand slept by day."
+    text = f"Invoice no: 7\nTotal: 40\n\n{prose}"
+    assert [text[start:end] for start, end in excerpt_spans(text)] == ["Invoice no: 7", "Total: 40", prose]
+
+
+def test_passages_that_training_holds_out_get_no_questions(tmp_path):
+    rows = [{"context": paragraph(f"p{number}"), "question": "Where?", "answer": "end"} for number in range(40)]
+    (file := tmp_path / "lights.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    passages = read_passages([], 0, "unused", [file])
+    assert {passage.text for passage in passages} == {row.context for row in training_rows(file)}
+    assert (len(passages), passages[0].source) == (38, "lights")

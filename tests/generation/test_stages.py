@@ -2,14 +2,13 @@ import runpy
 import sys
 from pathlib import Path
 
+import pyarrow.parquet
 import pytest
 
 from hf_mpcn import BUNDLED_READER
 from hf_mpcn.data.rows import read_rows
 from hf_mpcn.generation import labelling, writing
-from hf_mpcn.generation.generator import Generator
-from hf_mpcn.generation.shards import claim, read_lines, shards
-from tests.helpers.tiny_generator import save_tiny_generator
+from hf_mpcn.generation.shards import claim, read_lines, shards, write_lines
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "generate_questions.py"
 TEXT = (
@@ -21,17 +20,16 @@ TEXT = (
 class StandInGenerator:
     """Asks who the keeper was, and dies when its `lives` are spent."""
 
-    lives = 0
+    lives, styles = 0, ()
 
     def __init__(self, *_):
         pass
 
-    def __call__(self, excerpts, openings):
+    def __call__(self, excerpts, openings, _):
         if not StandInGenerator.lives:
             raise KeyboardInterrupt
         StandInGenerator.lives -= 1
-        pairs = zip(excerpts, openings, strict=True)
-        return [("Who was the keeper?" if "keeper" in text else f"{opening} what?", -0.3) for text, opening in pairs]
+        return ["Who was the keeper?" if "keeper" in text else None for text in excerpts]
 
 
 def no_model(*_, **__):
@@ -41,7 +39,6 @@ def no_model(*_, **__):
 @pytest.fixture
 def documents(tmp_path, monkeypatch):
     """Three shards' worth."""
-    monkeypatch.setattr(writing, "SHARD_PASSAGES", 2)
     monkeypatch.setattr(writing, "Generator", StandInGenerator)
     StandInGenerator.lives = 100
     folder = tmp_path / "documents"
@@ -51,47 +48,53 @@ def documents(tmp_path, monkeypatch):
     return [folder]
 
 
+def write(documents, output, **settings):
+    writing.write_questions(documents, output, shard_passages=2, **settings)
+
+
 def label(output, **settings):
-    return labelling.label_questions(output, **{"teacher": BUNDLED_READER, "backend": "torch"} | settings)
+    return labelling.label_questions(output, **{"teacher": str(BUNDLED_READER)} | settings)
 
 
 def test_a_broken_run_resumes_to_the_rows_of_an_unbroken_one(documents, tmp_path, monkeypatch):
     whole, broken = tmp_path / "whole", tmp_path / "broken"
-    writing.write_questions(documents, whole)
+    write(documents, whole)
     assert label(whole)["answered"] == 6
 
     StandInGenerator.lives = 1
     with pytest.raises(KeyboardInterrupt):
-        writing.write_questions(documents, broken)
+        write(documents, broken)
     assert label(broken)["answered"] == 2
     StandInGenerator.lives = 2  # enough for only the missing shards
-    writing.write_questions(documents, broken)
+    write(documents, broken)
     label(broken)
-    assert list(map(read_lines, shards(broken / "questions"))) == list(map(read_lines, shards(whole / "questions")))
-    assert (broken / "train.jsonl").read_bytes() == (whole / "train.jsonl").read_bytes()
-    assert {answer.text for row in read_rows(whole / "train.jsonl") for answer in row.answers} == {"Ada Moreno"}
+    assert list(map(read_lines, shards, write_lines(broken / "questions"))) == list(
+        map(read_lines, shards, write_lines(whole / "questions"))
+    )
+    assert (broken / "train.parquet").read_bytes() == (whole / "train.parquet").read_bytes()
+    assert {answer.text for row in read_rows(whole / "train.parquet") for answer in row.answers} == {"Ada Moreno"}
 
     monkeypatch.setattr(writing, "Generator", no_model)
     monkeypatch.setattr(labelling, "load_answerer", no_model)
-    writing.write_questions(documents, broken)
+    write(documents, broken)
     label(broken)
 
 
 def test_changed_settings_and_documents_are_refused(documents, tmp_path):
     output = tmp_path / "run"
-    writing.write_questions(documents, output)
+    write(documents, output)
     label(output)
     with pytest.raises(ValueError, match="seed was 0, not 1"):
-        writing.write_questions(documents, output, seed=1)
-    with pytest.raises(ValueError, match=r"min_answer_score was 0\.6, not 0\.1"):
-        label(output, min_answer_score=0.1)
+        write(documents, output, seed=1)
+    with pytest.raises(ValueError, match=r"min_refusal was 0\.85, not 0\.1"):
+        label(output, min_refusal=0.1)
     (documents[0] / "0.txt").write_text(TEXT.format("zero"))
     with pytest.raises(ValueError, match="documents was"):
-        writing.write_questions(documents, output)
+        write(documents, output)
 
 
 def test_a_mistyped_teacher_can_be_corrected(documents, tmp_path):
-    writing.write_questions(documents, tmp_path / "run")
+    write(documents, tmp_path / "run")
     with pytest.raises((OSError, ValueError)):
         label(tmp_path / "run", teacher=str(tmp_path / "absent"))
     assert label(tmp_path / "run")
@@ -99,10 +102,10 @@ def test_a_mistyped_teacher_can_be_corrected(documents, tmp_path):
 
 def test_a_live_run_keeps_out_a_second_but_not_the_other_stage(documents, tmp_path):
     output = tmp_path / "run"
-    writing.write_questions(documents, output)
+    write(documents, output)
     with claim(output / "questions", {}):
         with pytest.raises(OSError, match="Another run"):
-            writing.write_questions(documents, output)
+            write(documents, output)
         assert label(output)
 
 
@@ -115,16 +118,27 @@ def test_the_script_runs_both_stages_and_fails_in_one_line(documents, tmp_path, 
 
     assert run("label") == f"error: {tmp_path / 'run'} holds no questions. Write them first, to the same output."
     assert run("write", *documents) == 0
-    assert run("label", "--teacher", BUNDLED_READER, "--backend", "torch") == 0
+    assert run("label", "--teacher", BUNDLED_READER) == 0
     assert "6 answered" in capsys.readouterr().out
 
 
-def test_a_converted_generator_finishes_each_opening_whatever_the_batch(tmp_path):
-    pytest.importorskip("ctranslate2")
-    generator = Generator(str(save_tiny_generator(tmp_path)), threads=1)
-    excerpts, openings = [TEXT, "the lamp"], ["Who", "How do I"]
-    written = generator(excerpts, openings)
-    for (question, likelihood), opening in zip(written, openings, strict=True):
-        assert question.startswith(opening) and len(question) > len(opening)
-        assert -4 < likelihood < 0  # a mean, of tokens that each beat the other 46
-    assert generator(excerpts[1:], openings[1:])[0][0] == written[1][0]
+def test_several_workers_write_the_rows_of_one(documents, tmp_path):
+    for name, workers in {"one": 1, "two": 2}.items():
+        write(documents, tmp_path / name)
+        label(tmp_path / name, workers=workers)
+    assert read_rows(tmp_path / "two" / "train.parquet") == read_rows(tmp_path / "one" / "train.parquet")
+
+
+def test_softening_keeps_the_rows_and_points_at_their_answers(tmp_path):
+    context = TEXT.format(1)
+    answers = {"text": ["Ada Moreno"], "answer_start": [context.index("Ada")]}
+    rows = [
+        {"id": "a", "context": context, "question": "Who sells oil?", "answers": {"text": [], "answer_start": []}},
+        {"id": "b", "context": context, "question": "Who was the keeper?", "answers": answers},
+    ]
+    write_lines(tmp_path / "lights.v1.jsonl", rows)
+    labelling.add_soft_labels([tmp_path / "lights.v1.jsonl"], tmp_path / "soft", teacher=str(BUNDLED_READER))
+    blank, row = pyarrow.parquet.read_table(tmp_path / "soft" / "lights.v1.parquet").to_pylist()
+    assert (blank["teacher_starts"], row["answers"]) == (None, answers)
+    assert context[row["teacher_starts"][0] : row["teacher_ends"][0]] == "Ada Moreno"
+    assert row["teacher_end_logits"][0] == 0 > row["teacher_end_logits"][1]

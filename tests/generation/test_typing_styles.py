@@ -3,7 +3,7 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hf_mpcn.generation.typing_styles import STYLES, as_keywords, as_search, with_greeting, with_typo
+from hf_mpcn.generation.typing_styles import STYLES, about_the_writer, as_keywords, as_search, with_greeting, with_typo
 
 
 def outcomes(style, question):
@@ -32,3 +32,9 @@ def test_a_greeting_comes_before_the_whole_question():
 @given(st.sampled_from(list(STYLES)), st.text("theWAéq' 1", max_size=20), st.integers(0, 99))
 def test_no_style_leaves_an_empty_question(style, question, seed):
     assert STYLES[style][0](f"{question}a?", random.Random(seed)).strip()
+
+
+def test_a_question_about_oneself_is_asked_about_the_writer():
+    assert "Why does the author clean the author's lamp?" in outcomes(about_the_writer, "Why do I clean my lamp?")
+    assert "What did the reviewer buy?" in outcomes(about_the_writer, "What did I buy?")
+    assert outcomes(about_the_writer, "When did World War I end?") == {"When did World War I end?"}
