@@ -1,6 +1,7 @@
 import runpy
 import sys
 from pathlib import Path
+from types import MappingProxyType
 
 import pyarrow.parquet
 import pytest
@@ -20,7 +21,7 @@ TEXT = (
 class StandInGenerator:
     """Asks who the keeper was, and dies when its `lives` are spent."""
 
-    lives, styles = 0, ()
+    lives, styles = 0, MappingProxyType({})
 
     def __init__(self, *_):
         pass
