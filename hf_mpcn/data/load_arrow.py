@@ -13,7 +13,7 @@ from .files import StrPath, check_unpacked_size, open_seekable
 from .load_columnar import has_plain_layout, plain_rows
 
 _BATCH_ROWS = 32  # a file stores a repeated passage once, and a batch each time
-MANY_ROWS, _COLUMNAR_ROWS = 20_000, 2048
+MANY_ROWS, _COLUMNAR_ROWS = 2000, 2048
 
 
 def parquet_records(path: StrPath, columns: Columns, as_rows: bool = False) -> Iterator[Record]:
@@ -44,10 +44,12 @@ def arrow_records(batches: Iterable[Any], source: StrPath, columns: Columns) -> 
 def _checked_records(batches: Iterable[Any], source: StrPath, columns: Columns) -> Iterator[Record]:
     number = 0
     for batch in batches:
-        for place, row in enumerate(plain_rows(batch)):
+        rows = list(plain_rows(batch))
+        others = batch.take(pyarrow.array([place for place, row in enumerate(rows) if not row], pyarrow.int32()))
+        records = arrow_records([others], source, columns)
+        for row in rows:
             number += 1
-            cells = {} if row else next(arrow_records([batch.slice(place, 1)], source, columns)).cells
-            yield Record(f"row {number}", cells, "", row)
+            yield Record(f"row {number}", {} if row else next(records).cells, "", row)
 
 
 def saved_dataset(folder: Path) -> Any:

@@ -81,9 +81,9 @@ def test_columns_give_the_rows_and_the_warnings_that_records_give(tmp_path, capl
 
     request.getfixturevalue("columnar")
     slow, records = [], load_arrow.arrow_records
-    monkeypatch.setattr(load_arrow, "arrow_records", lambda *given: slow.append(given) or records(*given))
+    monkeypatch.setattr(load_arrow, "arrow_records", lambda *given: slow.extend(map(len, given[0])) or records(*given))
     assert read_rows(path, skip_bad_rows=True) == expected and caplog.messages == warnings
-    assert 10 < len(slow) < len(odd)
+    assert 10 < sum(slow) < len(odd)
 
 
 @pytest.mark.parametrize("column", ["is_impossible", "Is Impossible"])
