@@ -7,8 +7,9 @@ import pytest
 
 from hf_mpcn.data.rows import read_rows
 from hf_mpcn.generation.forms import form_rows
-from hf_mpcn.generation.forms.layouts import LAYOUTS, mark, unmark
-from hf_mpcn.generation.forms.pages import KINDS
+from hf_mpcn.generation.forms.layouts import LAYOUTS
+from hf_mpcn.generation.forms.marks import mark, unmark
+from hf_mpcn.generation.forms.templates import shared_rules
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "generate_forms.py"
 ROWS = {split: list(form_rows(3000, split=split)) for split in LAYOUTS}
@@ -28,14 +29,16 @@ def test_the_loader_reads_the_scripts_rows_with_every_answer_in_place(split, tmp
 
 @pytest.mark.parametrize("split", LAYOUTS)
 def test_every_kind_has_answerable_and_unanswerable_questions(split):
-    assert len({(row["kind"], bool(row["answers"]["text"])) for row in ROWS[split]}) == 2 * len(KINDS)
+    assert len({(row["kind"], bool(row["answers"]["text"])) for row in ROWS[split]}) == 2 * len(
+        set(shared_rules()["kind"])
+    )
 
 
 def test_a_question_gets_the_value_beside_its_label_and_none_where_that_is_missing():
     found = set()
-    for row in form_rows(12_000):
-        if row["layout"] == "colon" and row["as_written"] in ("When is payment due?", "What is the due date?"):
-            beside = re.findall(r"(?m)^(?:Due date|Due|Payment due|Pay by): (.+)", row["context"])
+    for row in form_rows(30_000):
+        if row["layout"] == "colon" and row["as_written"] == "What is the sort code?":
+            beside = re.findall(r"(?i)Sort code: ([-\d]+)", row["context"])
             assert row["answers"]["text"] == beside
             found.add(bool(beside))
     assert found == {True, False}

@@ -1,5 +1,5 @@
 """Templated invoices, e-mails, tickets, forms, lists and Markdown, with questions whose answers are known exactly."""
 
-from .pages import form_rows
+from .rows import form_rows
 
 __all__ = ["form_rows"]
