@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .templates import DATA, Rules, alternatives, read_sections, shared_rules, spell_out
 
 WEAK, OWN, SHOWN = 1, 2, 3  # how strongly a field claims a question; the strongest claim on the page answers it
-USUAL = 0.8  # a field with this share is so general that, were it left out, something else would answer for it
+USUAL = 0.8  # a field with this share is on short pages as often as on full ones, and counts as implied
 
 # A label such as "Bill to", "Issued" or "Arrives", which "What is the" does not suit
 _NO_NOUN = re.compile(
@@ -27,6 +27,8 @@ class Field(NamedTuple):
     group: str = "body"
     share: float = 0.4  # of full pages that have it
     details: Sequence[str] = ()  # of a party: the keys of its address, phone and so on
+    remarks: Sequence[str] = ()  # what may follow the value without being part of it
+    implied: bool = False  # other text may answer for it, so it is never asked about when absent
 
 
 class Kind(NamedTuple):
@@ -41,29 +43,27 @@ def stem(word: str) -> str:
 
 def phrase_of(label: str) -> str:
     """The name that a label gives its field, or nothing if it is no noun."""
-    name = re.sub(r" ?(?:\bno\.?|#|\bnum|\bnr\.?)$", " number", re.sub(r" \(.*\)$", "", label.lower())).strip()
+    name = re.sub(r" ?(?:\bno\.?|#|\bnum|\bnr\.?)$", " number", re.sub(r" (?:\(|@|\{@).*", "", label.lower())).strip()
     return "" if _NO_NOUN.search(name) and not re.match("(?:amount|total|balance|date) ", name) else name
 
 
 def _field(key: str, section: Mapping[str, str]) -> Field:
-    labels = [spell_out(text) for text in alternatives(section.get("labels", "")) if text]
-    asks = [spell_out(text) for text in alternatives(section.get("ask", "")) if text]
-    asks += filter(None, [[name for group in labels for label in group if (name := phrase_of(label))]] * 2)
-    # A phrase that is both weak and a label stays weak until the page shows that label.
-    claims = {phrase: OWN for group in asks for phrase in group if phrase[0] != "~"}
-    claims |= {phrase[1:]: WEAK for group in asks for phrase in group if phrase[0] == "~"}
-    group, _, share = section.get("at", "body").partition(" ")
-    return Field(
-        key,
-        [text for text in alternatives(section.get("labels", "")) if text],
-        alternatives(section["value"]),
-        [[phrase.removeprefix("~") for phrase in phrases] for phrases in asks],
-        claims,
-        [text for text in alternatives(section.get("say", "")) if text],
-        group,
-        float(share or 0.4),
-        [f"{key}.{detail}" for detail in section.get("details", "").split()],
+    labels, questions, sentences, remarks = (
+        alternatives(section[name]) if name in section else [] for name in ("labels", "ask", "say", "after")
     )
+    names = [name for template in labels for label in spell_out(template) if (name := phrase_of(label))]
+    asks = [phrases for phrases in (*map(spell_out, questions), names) if phrases]
+    # A phrase that is both weak and a label stays weak until the page shows that label.
+    claims = {phrase: OWN for phrases in asks for phrase in phrases if phrase[0] != "~"}
+    claims |= {phrase[1:]: WEAK for phrases in asks for phrase in phrases if phrase[0] == "~"}
+    asks = [[phrase.removeprefix("~") for phrase in phrases] for phrases in asks]
+    group, _, share = section.get("at", "body").partition(" ")
+    details = [f"{key}.{detail}" for detail in section.get("details", "").split()]
+    remarks = remarks or shared_rules().get("after_" + section["value"].strip("{}"), [])
+    values = alternatives(section["value"])
+    frequency = float(share or 0.4)
+    implied = "implied" in section or frequency >= USUAL
+    return Field(key, labels, values, asks, claims, sentences, group, frequency, details, remarks, implied)
 
 
 def _with_details(key: str, section: Mapping[str, str]) -> list[Field]:
@@ -77,7 +77,8 @@ def _with_details(key: str, section: Mapping[str, str]) -> list[Field]:
         }
         field = _field(detail, own)
         if "stands_in" in own:  # an e-mail address says who, if no name does
-            field = field._replace(claims=dict.fromkeys(party.claims, WEAK) | dict(field.claims))
+            claims = dict.fromkeys(party.claims, WEAK) | dict(field.claims)
+            field = field._replace(asks=[*field.asks, *party.asks[:2]], claims=claims)
         fields.append(field)
     return fields
 
@@ -92,13 +93,14 @@ def _sections() -> dict[str, dict[str, str]]:
 def load_kind(name: str) -> Kind:
     """`invoice` is an invoice, and `email+invoice` is an e-mail whose body is about one."""
     if "+" in name:
-        frame, topic = map(load_kind, name.split("+"))
+        frame_name, topic_name = name.split("+")
+        frame, topic = load_kind(frame_name), load_kind(topic_name)
         body = {
             key: field._replace(group="body") if field.group != "detail" else field
             for key, field in topic.fields.items()
             if key.partition(".")[0] not in frame.fields
         }
-        rules = {**topic.rules, **_own_rules(name.partition("+")[0]), "subject": topic.rules["subject"]}
+        rules = {**topic.rules, **_own_rules(frame_name), "subject": topic.rules["subject"]}
         return Kind({**frame.fields, **body}, rules, frame.stems | topic.stems)
     fields = {
         field.key: field

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from .marks import plain
 
+FREE_TEXT = "free text"  # in place of a layout's name
+
 Pairs = Sequence[tuple[str, str]]
 Table = Sequence[Sequence[str]]  # a header, then the entries
 

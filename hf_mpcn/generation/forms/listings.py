@@ -1,10 +1,11 @@
-"""Tables, lists and commands, with the questions on them. The last entry of each is asked about, but absent."""
+"""Tables, lists and instructions, with the questions on them. The last entry of each is asked about, but absent."""
 
 import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .kinds import load_kind
-from .layouts import Layouts
+from .layouts import FREE_TEXT, Layouts
 from .marks import mark
 from .templates import Draw, capitalized
 
@@ -34,19 +35,46 @@ def write_listing(name: str, layouts: Layouts, draw: Draw, questions: list[Quest
     return layouts.lists[layout](table)
 
 
-def write_commands(layouts: Layouts, draw: Draw, questions: list[Question]) -> str:
-    layout = draw.pick(list(layouts.commands))
-    tool = draw.rule("tool")
+def _tasks(draw: Draw, layout: str, questions: list[Question], rule: str, how_to: str) -> Iterator[tuple[str, str]]:
+    """Tasks, some of which share a word, each with the way to do it that `rule` gives."""
     verbs, things = draw.sample(draw.rules["task_verb"], 3), draw.sample(draw.rules["task_thing"], 3)
-    pairs = []
-    for synonyms, thing in draw.sample(list(itertools.product(verbs, things)), draw.randint(3, 6)):
+    chosen = draw.sample(list(itertools.product(verbs, things)), draw.randint(3, 6))
+    for synonyms, thing in chosen:
         verb, asked_as = (draw.pick(synonyms.split("/")) for _ in range(2))
-        article = draw.pick(("the", "the", "a", "your")) if thing[0] not in "aeiou" else "the"
-        words = (
-            draw.rule("command_words").replace("<verb>", verb.replace(" ", "")).replace("<thing>", thing.split()[-1])
-        )
-        key = f"{synonyms} {thing}"
-        pairs.append((f"{verb} {article} {thing}", mark(key, f"{tool} {words}{draw.rule('flags')}")))
-        task = f"{draw.pick((verb, asked_as))} {article.replace('your', 'my')} {thing}"
-        questions.append(Question(draw.rule("how_to").replace("<task>", task), key, f"commands: {layout}"))
-    return layouts.commands[layout](pairs[:-1])
+        article = draw.pick(("the", "the", "your", "an" if thing[0] in "aAi" else "a"))
+        key = f"{rule} {synonyms} {thing}"
+        task = f"{asked_as} {article.replace('your', 'my')} {thing}"
+        questions.append(Question(draw.rule(how_to).replace("<task>", task), key, layout))
+        if (synonyms, thing) != chosen[-1]:
+            way = draw.rule(rule).replace("<verb>", verb.replace(" ", "")).replace("<thing>", thing.split()[-1])
+            yield f"{verb} {article} {thing}", mark(key, way)
+
+
+def _commands(layouts: Layouts, draw: Draw, questions: list[Question]) -> str:
+    layout = draw.pick(list(layouts.commands))
+    return layouts.commands[layout](list(_tasks(draw, f"commands: {layout}", questions, "command", "which_command")))
+
+
+def _instructions(layouts: Layouts, draw: Draw, questions: list[Question]) -> str:
+    return draw.pick(("\n", "¶")).join(
+        capitalized(draw.fixed("instructed").replace("<task>", task).replace("<way>", way))
+        for task, way in _tasks(draw, FREE_TEXT, questions, "instruction", "how_to")
+    )
+
+
+def _steps(layouts: Layouts, draw: Draw, questions: list[Question]) -> str:
+    steps = list(dict.fromkeys(draw.rule("step") for _ in range(draw.randint(3, 6))))
+    for index, step in enumerate(steps):
+        ordinal = "last" if step == steps[-1] else draw.rules["ordinal"][index]
+        phrases = [f"What is step {index + 1}?", f"What is the {ordinal} step?"]
+        if index:
+            phrases.append(draw.rule("step_after").replace("<step>", steps[index - 1]))
+        questions.append(Question(draw.pick(phrases), f"step {index}", FREE_TEXT))
+    questions.append(Question(f"What is step {len(steps) + 1}?", "absent step", FREE_TEXT))
+    return "\n".join(
+        draw.fixed("numbered").replace("0", str(index + 1)).replace("<step>", mark(f"step {index}", capitalized(step)))
+        for index, step in enumerate(steps)
+    )
+
+
+HOW_TO = {"commands": _commands, "instructions": _instructions, "steps": _steps}

@@ -19,7 +19,7 @@ def unmark(marked: str) -> tuple[str, dict[str, Span]]:
     """The plain text, and the first span of each marked value in it."""
     text, *rest = _MARK.split(marked)
     spans: dict[str, Span] = {}
-    opened = []
+    opened: list[tuple[str, int]] = []
     for key, after in zip(rest[::2], rest[1::2], strict=True):
         if key is None:
             key, start = opened.pop()

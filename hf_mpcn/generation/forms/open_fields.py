@@ -38,7 +38,9 @@ def _composed(draw: Draw, head: Field, noun: str, asked_as: str = "", **forms: s
     label = capitalized(fill(draw.expand(draw.pick(head.labels)), noun))
     ask = fill(draw.pick(draw.pick(head.asks)), asked_as or noun)
     sentences = [fill(draw.pick(head.sentences), noun)]
-    return Field(f"{noun} {head.key}", [label], head.values, [[ask]], {ask: OWN}, sentences, "open")
+    return Field(
+        f"{noun} {head.key}", [label], head.values, [[ask]], {ask: OWN}, sentences, "open", remarks=head.remarks
+    )
 
 
 def _heads(draw: Draw, count: int) -> list[Field]:

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 
 from .kinds import USUAL, Field, load_kind, phrase_of
-from .layouts import RECORD_LAYOUTS, Layouts
-from .listings import Question, write_commands, write_listing
+from .layouts import FREE_TEXT, RECORD_LAYOUTS, Layouts
+from .listings import HOW_TO, Question, write_listing
 from .marks import mark, plain, unmark
 from .open_fields import open_fields
 from .templates import Draw, capitalized
-from .values import FUNCTIONS, domain_of, email_of, first_name_of
+from .values import FROM_NAME, FUNCTIONS
 
-FREE_TEXT = "free text"  # in place of a layout's name
 BLANK_SHARE = 0.025  # of optional fields: the label is there, with nothing after it
-REMARK_SHARE = 0.1  # of values: followed by a remark that is no part of the answer
+REMARK_SHARE = 0.14  # of values: followed by a remark that is no part of the answer
 RECORD_SHARE = 0.1  # of pages: fields and nothing else
 FLAT_SHARE = 0.06  # of pages: without line breaks
 COLON_SHARE = 0.45  # "Label: value" is by far the commonest layout on real pages
@@ -55,9 +54,13 @@ class Page:
     def _plan(self, own: Iterable[Field], extra: list[Field], is_record: bool) -> None:
         """Choose the fields to write, and the group of each."""
         draw = self.draw
-        fullness = draw.uniform(0.25, 1.1)
+        fullness = draw.uniform(0.25, 1.25)
         prose_share = float(draw.rule("prose_share")) if self.layouts.free_text and not is_record else 0
-        chosen = [f for f in own if f.group != "detail" and draw.chance(f.share * (f.share >= USUAL or fullness))]
+        chosen = [
+            field
+            for field in own
+            if field.group != "detail" and draw.chance(field.share * (1 if field.share >= USUAL else fullness))
+        ]
         if draw.chance(0.5):
             draw.shuffle(extra)
         self._groups: dict[str, list[Field]] = {}
@@ -76,17 +79,19 @@ class Page:
         return marked.replace("⟦", "[").replace("⟧", "]").replace("¦", "|")
 
     def _fill(self, template: str, own: str = "") -> str:
-        """`{@key}` is a value, `{@}` that of `own`, and `{%name}` a part of the page."""
+        """`{@key}` is a value, `{@}` and `{@.phone}` are those of `own`, and `{%name}` a part of the page."""
 
         def filling(slot: re.Match[str]) -> str:
             sign, name = slot.groups()
-            return self._part(name) if sign == "%" else self._marked(own + name if name[:1] in "." else name)
+            if sign == "%":
+                return self._part(name)
+            return self._marked(own + name if name[:1] in ("", ".") else name)
 
         return SLOT.sub(filling, template) if "{" in template else template
 
     def _part(self, name: str) -> str:
-        if name == "commands":
-            return write_commands(self.layouts, self.draw, self.listed)
+        if name in HOW_TO:
+            return HOW_TO[name](self.layouts, self.draw, self.listed)
         if name.startswith("list "):
             return write_listing(name.removeprefix("list "), self.layouts, self.draw, self.listed)
         if name == "sentence":
@@ -103,8 +108,7 @@ class Page:
             text = self.draw.expand(self.draw.pick(self.fields[key].values))
             if detail and "<" in text:
                 name = plain(self._value(party))
-                derive = {"<first>": first_name_of, "<email>": email_of, "<domain>": domain_of}
-                text = re.sub("<[a-z]+>", lambda found: derive[found[0]](name, self.draw), text)
+                text = re.sub("<[a-z]+>", lambda found: FROM_NAME[found[0]](name, self.draw), text)
             self.values[key] = self._fill(text)
         return self.values[key]
 
@@ -118,17 +122,17 @@ class Page:
             if field.key not in self.layout_of:
                 text += self._fill(capitalized(draw.expand(draw.pick(field.sentences))), field.key)
                 text += draw.expand("[ | | | | |\n|¶| {filler} ]")
-        return text.strip()
+        return text.strip(" \n")
 
     def _label(self, field: Field) -> str:
         """One that no other field of the page has, or nothing."""
         for _ in range(3):
             label = capitalized(self.draw.expand(self.draw.pick(field.labels)))
-            name = phrase_of(SLOT.sub("", label).strip(" @()"))
+            name = phrase_of(label)
             if (name or label) not in self._labels:
                 self._labels.add(name or label)
                 self.shown[field.key] = name
-                return self._fill(SLOT.sub(lambda slot: slot[0].lower(), self._case(label)))
+                return self._fill(SLOT.sub(lambda slot: slot[0].lower(), self._case(label)))  # keys are lower case
         return ""
 
     def _labelled(self, fields: Sequence[Field]) -> str:
@@ -139,7 +143,7 @@ class Page:
         for field in fields:
             if field.key in self.layout_of or not (label := self._label(field)):
                 continue
-            if field.share < USUAL and layout.startswith("colon") and draw.chance(BLANK_SHARE):
+            if not field.implied and layout.startswith("colon") and draw.chance(BLANK_SHARE):
                 self.layout_of[field.key] = layout
                 pairs.append((label, ""))
             elif not field.details:
@@ -152,13 +156,15 @@ class Page:
         return "¶".join([self.layouts.fields[layout](pairs) if pairs else "", *blocks]).strip("¶")
 
     def _remark(self, field: Field) -> str:
-        rule = "after_" + field.values[0].strip("{}")
-        return " " + self.draw.rule(rule) if rule in self.draw.rules and self.draw.chance(REMARK_SHARE) else ""
+        if field.remarks and self.layout not in RECORD_LAYOUTS and self.draw.chance(REMARK_SHARE):
+            return " " + self._fill(self.draw.expand(self.draw.pick(field.remarks)))
+        return ""
 
     def _party(self, field: Field, rule: str) -> str:
         """A party with such details as it has, by a rule whose `¬` separates the parts that may be left out."""
         parts = self.draw.rule(rule).split("¬")
-        kept = [p for p in parts if all(not name or field.key + name in field.details for _, name in SLOT.findall(p))]
+        own = {field.key, *field.details}
+        kept = [part for part in parts if all(field.key + name in own for _, name in SLOT.findall(part))]
         return self._fill("".join(kept), field.key) or self._marked(field.key)
 
     def _party_pairs(self, field: Field, label: str, layout: str) -> list[tuple[str, str]]:

@@ -1,11 +1,14 @@
 """The questions on a page: each has one answer there, or none."""
 
-from .kinds import SHOWN, USUAL, Field
+from .kinds import SHOWN, Field
+from .layouts import FREE_TEXT
 from .listings import Question
 from .marks import plain
-from .page import FREE_TEXT, SLOT, Page
+from .page import SLOT, Page
 
-ANSWERABLE_A_PAGE = 7  # at most; and one unanswerable for each seven, on average
+ANSWERABLE_A_PAGE = 4  # at most
+ANSWERABLE_PER_UNANSWERABLE = 7
+OF_THE_DOCUMENT = 0.15  # of the questions by name: "the due date of the invoice"
 BY_SHOWN_LABEL = 0.3  # of the questions on a labelled field: in the label's own words
 
 
@@ -15,7 +18,7 @@ def ask_about(page: Page) -> list[Question]:
     candidates: list[Field | Question] = [*present, *(one for one in page.listed if one.key in page.spans)]
     draw.shuffle(candidates)
     questions = _first_sound(page, candidates, present, ANSWERABLE_A_PAGE)
-    if draw.chance(len(questions) / ANSWERABLE_A_PAGE):
+    if draw.chance(len(questions) / ANSWERABLE_PER_UNANSWERABLE):
         candidates = [field for field in page.fields.values() if _clearly_absent(page, field)]
         candidates += [one for one in page.listed if one.key not in page.spans]
         questions += _first_sound(page, draw.sample(candidates, min(4, len(candidates))), present, 1)
@@ -24,7 +27,7 @@ def ask_about(page: Page) -> list[Question]:
 
 def _clearly_absent(page: Page, field: Field) -> bool:
     party, is_detail, _ = field.key.partition(".")
-    return field.key not in page.spans and field.share < USUAL and (not is_detail or party in page.spans)
+    return field.key not in page.spans and not field.implied and (not is_detail or party in page.spans)
 
 
 def _first_sound(page: Page, candidates: list[Field | Question], present: list[Field], count: int) -> list[Question]:
@@ -62,5 +65,9 @@ def _worded(page: Page, question: Question) -> str:
         field = page.fields.get(question.key)
         is_person = field and field.values[0] in ("{person}", "{party}") and not text.endswith("name")
         frame = draw.rule("who_is" if is_person and draw.chance(0.7) else "what_is")
-        text = (frame.replace("the <name>", "<name>") if text.startswith("{@") else frame).replace("<name>", text)
+        if text.startswith("{@"):
+            frame = frame.replace("the <name>", "<name>")
+        elif draw.chance(OF_THE_DOCUMENT) and draw.fixed("document") not in text and " the " not in text:
+            text = draw.rule("of_the_document").replace("<name>", text)
+        text = frame.replace("<name>", text)
     return SLOT.sub(lambda slot: plain(page.values[slot[2]]), draw.expand(text))

@@ -65,7 +65,7 @@ class Draw(random.Random):
         self._fixed: dict[str, str] = {}
 
     def pick(self, choices: Sequence[T]) -> T:
-        """Three times as fast as `choice`."""
+        """`choice`, but faster."""
         return choices[int(self.random() * len(choices))]
 
     def chance(self, probability: float) -> bool:

@@ -21,7 +21,7 @@ def _amount(draw: Draw) -> str:
     amount = 10 ** draw.uniform(0.3, 4.6)
     if draw.chance(0.45):
         amount = round(amount, -1 if amount > 100 else 0)
-    thousands, point = draw.fixed("separators")
+    thousands, point = tuple(draw.fixed("separators"))
     whole, cents = f"{amount:,.2f}".split(".")
     return whole.replace(",", thousands.strip("_")) + ("" if cents == "00" and draw.chance(0.25) else point + cents)
 
@@ -35,26 +35,28 @@ def _ascii_words(name: str) -> list[str]:
     return re.findall("[a-z]+", plain.lower().replace("'", "")) or ["mail"]
 
 
-def first_name_of(name: str, draw: Draw) -> str:
+def _first_name_of(name: str, draw: Draw) -> str:
     first = name.split()[0]
     return name if _TITLE.match(name) or first[-1] in ".," else first
 
 
-def email_of(name: str, draw: Draw) -> str:
+def _email_of(name: str, draw: Draw) -> str:
     words = _ascii_words(name)
     pattern = draw.expand("[F.L|F.L|F.L|F|IL|I.L|F_L|FL|L|F{=##}|F.L{=&}]")
     user = pattern.replace("F", words[0]).replace("L", words[-1]).replace("I", words[0][0])
     return f"{user}@{draw.rule('domain')}"
 
 
-def domain_of(company: str, draw: Draw) -> str:
-    return draw.pick(("", "", "-")).join(_ascii_words(company)[: draw.pick((1, 2))]) + draw.fixed("top_domain")
+def _domain_of(name: str, draw: Draw) -> str:
+    return draw.pick(("", "", "-")).join(_ascii_words(name)[: draw.pick((1, 2))]) + draw.fixed("top_domain")
 
 
 FUNCTIONS: dict[str, Callable[[Draw], str]] = {
     "date": _date,
     "amount": _amount,
     "money": _money,
-    "email": lambda draw: email_of(draw.rule("plain_person"), draw),
-    "company_domain": lambda draw: domain_of(draw.rule("company"), draw),
+    "email": lambda draw: _email_of(draw.rule("plain_person"), draw),
+    "company_domain": lambda draw: _domain_of(draw.rule("company"), draw),
 }
+# The details of a party that follow from its name
+FROM_NAME = {"<first>": _first_name_of, "<email>": _email_of, "<domain>": _domain_of}
