@@ -121,3 +121,8 @@ def test_the_seed_decides_the_rows():
 def test_marks_take_no_room_in_a_column():
     page = LAYOUTS["train"].lists["columns"]([("Item", "Price", "Qty"), ("Oil", mark("price", "£4"), mark("qty", "2"))])
     assert unmark(page) == ("Item   Price   Qty\nOil    £4      2", {"price": (26, 28), "qty": (34, 35)})
+
+
+def test_what_is_owed_is_never_unanswerable_beside_a_total():
+    refused = [row for row in MANY if not row["answers"]["text"] and re.search("owed|outstanding", row["as_written"])]
+    assert not [row["id"] for row in refused if re.search(r"(?im)^total: \S", row["context"])]

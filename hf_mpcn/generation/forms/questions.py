@@ -1,6 +1,6 @@
 """The questions on a page: each has one answer there, or none."""
 
-from .kinds import SHOWN, Field
+from .kinds import SHOWN, WEAK, Field
 from .layouts import FREE_TEXT
 from .listings import Question
 from .marks import plain
@@ -48,6 +48,8 @@ def _claim(page: Page, field: Field, phrase: str) -> int:
 def _ask(page: Page, field: Field, present: list[Field]) -> Question | None:
     """A question that no other field of the page has as strong a claim to, if three tries find one."""
     draw = page.draw
+    if field.key not in page.spans and any(WEAK in map(other.claims.get, field.claims) for other in present):
+        return None  # the total may stand in for an absent balance, however that is asked for
     for _ in range(3 if field.asks else 0):
         phrase = (draw.chance(BY_SHOWN_LABEL) and page.shown.get(field.key)) or draw.pick(draw.pick(field.asks))
         claim = _claim(page, field, phrase) if field.key in page.spans else 1
