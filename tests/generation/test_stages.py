@@ -69,9 +69,7 @@ def test_a_broken_run_resumes_to_the_rows_of_an_unbroken_one(documents, tmp_path
     StandInGenerator.lives = 2  # enough for only the missing shards
     write(documents, broken)
     label(broken)
-    assert list(map(read_lines, shards, write_lines(broken / "questions"))) == list(
-        map(read_lines, shards, write_lines(whole / "questions"))
-    )
+    assert list(map(read_lines, shards(broken / "questions"))) == list(map(read_lines, shards(whole / "questions")))
     assert (broken / "train.parquet").read_bytes() == (whole / "train.parquet").read_bytes()
     assert {answer.text for row in read_rows(whole / "train.parquet") for answer in row.answers} == {"Ada Moreno"}
 
