@@ -18,6 +18,7 @@ class MPCNConfig(ReaderConfig):
     Args:
         num_perspectives: How many weighted cosines each of the six kinds of matching takes.
         learned_affinity: Score coattention on word vectors and encoder states, through a projection.
+        feed_forward_size: The inner width of a feed-forward block after the context BiLSTM, and one after the decoder.
         **kwargs: The fields that both readers have. `ReaderConfig` describes them.
 
     Example:
@@ -29,6 +30,7 @@ class MPCNConfig(ReaderConfig):
 
     num_perspectives: int = 30
     learned_affinity: bool = False
+    feed_forward_size: int | None = None
 
     def __init__(self, **kwargs: Any) -> None:  # or transformers generates one that skips ours
         super().__init__(**kwargs)

@@ -6,13 +6,14 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad, relu
+from torch.nn.functional import layer_norm, pad, relu
 from transformers import initialization
 
 from .cpu_linear import Linear
 from .cpu_threads import has_spare_core, side_by_side
 
 MASKED = -1e4  # vanishes in a softmax, and twice it still fits in float16
+FEED_FORWARD_SCALE = 0.25  # of a block's output, which would otherwise drown the small states of an LSTM
 MIN_PARALLEL_LENGTH = 48  # positions; a direction of fewer is done before a second core wakes
 
 # Threads that share a batch each set their own, so that a seed still fixes the run.
@@ -141,6 +142,21 @@ class BottleneckLSTM(nn.Module):
 
 def bilstm(input_size: int, hidden_size: int, bottleneck: bool) -> nn.Module:
     return (BottleneckLSTM if bottleneck else MaskedLSTM)(input_size, hidden_size)
+
+
+class FeedForward(nn.Module):
+    """A transformer's residual block. It has no steps to wait for, so its weights cost less time than an LSTM's."""
+
+    def __init__(self, size: int, inner_size: int) -> None:
+        super().__init__()
+        self.inward, self.outward = Linear(size, inner_size), Linear(inner_size, size)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return states + FEED_FORWARD_SCALE * self.outward(relu(self.inward(layer_norm(states, states.shape[-1:]))))
+
+
+def feed_forward(size: int, inner_size: int | None) -> nn.Module:
+    return FeedForward(size, inner_size) if inner_size else nn.Identity()
 
 
 class Alignment(nn.Module):

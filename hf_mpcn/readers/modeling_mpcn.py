@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_mpcn import MPCNConfig
-from .layers import MASKED, Alignment, attention, bilstm, inverse_norm, unit_vectors
+from .layers import MASKED, Alignment, attention, bilstm, feed_forward, inverse_norm, unit_vectors
 from .modeling_reader import ReaderForQuestionAnswering, Text
 from .perspectives import MultiPerspectiveMatching
 
@@ -60,6 +60,8 @@ class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
         self.context = bilstm((3 if skip else 2) * encoded, hidden, config.bottleneck)
         self.matching = MultiPerspectiveMatching(hidden, config.num_perspectives)
         self.decoder = bilstm(self.matching.output_size + (4 * hidden if skip else 0), hidden, config.bottleneck)
+        self.after_context = feed_forward(2 * hidden, config.feed_forward_size)
+        self.after_decoder = feed_forward(2 * hidden, config.feed_forward_size)
         self.span = nn.Linear(2 * hidden, 2, bias=False)  # a bias would cancel in the softmax
         self.post_init()
 
@@ -79,13 +81,18 @@ class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
             passage_parts.append(encoded_passage)
             question_parts.append(encoded_question)
 
-        passage_context = self.inner_dropout(self.context(passage_parts, passage.mask))  # equations 5 and 6
-        question_context = self.inner_dropout(self.context(question_parts, question.mask))  # equations 3 and 4
+        passage_context = self._context(passage_parts, passage.mask)  # equations 5 and 6
+        question_context = self._context(question_parts, question.mask)  # equations 3 and 4
         matches = self.matching(passage_context, question_context, question.mask)  # equation 17
         if self.config.skip_connections:
             matches += [passage_context, to_question @ question_context]
         states = self.decoder(matches, passage.mask)  # equation 18
-        return states + passage_context if self.config.skip_connections else states, (to_question, to_passage)
+        if self.config.skip_connections:
+            states = states + passage_context
+        return self.after_decoder(states), (to_question, to_passage)
 
     def point(self, states: Tensor, mask: Tensor) -> Tensor:
         return self.span(states).mT
+
+    def _context(self, parts: list[Tensor], mask: Tensor) -> Tensor:
+        return self.inner_dropout(self.after_context(self.context(parts, mask)))

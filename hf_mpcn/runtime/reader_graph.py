@@ -14,7 +14,7 @@ from .graph import FLOAT, INT32, Graph, Value, concat
 from .graph_layers import Layers, attend, lengths, norm
 
 TABLE = "embeddings.weight"
-MASKED, MATCH_SCALE, UNKNOWN_ID = -1e4, 4.0, 1  # as in the modeling files, which need torch
+MASKED, MATCH_SCALE, FEED_FORWARD_SCALE, UNKNOWN_ID = -1e4, 4.0, 0.25, 1  # as in the modeling files, which need torch
 
 
 class Tokens(NamedTuple):
@@ -126,16 +126,28 @@ class MPCNGraph(ReaderGraph):
             passage_parts.append(passage.encoded)
             question_parts.append(question.encoded)
 
-        passage_context, question_context = self.lstm("context", *passage_parts), self.lstm("context", *question_parts)
+        passage_context, question_context = (
+            self._feed_forward("after_context", self.lstm("context", *parts))
+            for parts in (passage_parts, question_parts)
+        )
         halves = (context.Split(axis=1, outputs=2) for context in (passage_context, question_context))
         directions = zip(*halves, (-1, 0), np.square(self.weights["matching.weight"]), strict=True)
         matches = [_match_perspectives(*direction) for direction in directions]
-        if not self.config.skip_connections:
-            return self.lstm("decoder", *matches)
-        return self.lstm("decoder", *matches, passage_context, to_question @ question_context) + passage_context
+        if self.config.skip_connections:
+            states = self.lstm("decoder", *matches, passage_context, to_question @ question_context) + passage_context
+        else:
+            states = self.lstm("decoder", *matches)
+        return self._feed_forward("after_decoder", states)
 
     def point(self, states: Value) -> Value:
         return self.linear("span", states, exact=True).T
+
+    def _feed_forward(self, name: str, states: Value) -> Value:
+        if f"{name}.inward.weight" not in self.weights:
+            return states
+        inner = self.linear(f"{name}.inward", states.LayerNormalization(np.ones(2 * self.config.hidden_size))).Relu()
+        matrix, bias = (FEED_FORWARD_SCALE * self.weights[f"{name}.outward.{part}"] for part in ("weight", "bias"))
+        return states + self.product(inner, matrix.T, bias)
 
 
 class MatchLSTMGraph(ReaderGraph):
