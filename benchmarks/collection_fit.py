@@ -3,8 +3,8 @@
 python -m benchmarks.collection_fit --held_out train-v1.1.json nq-qed-train.jsonl ... --output FOLDER/calibration.json
 
 Give it questions that the model was not trained on. Each is asked of a large or a small collection, which holds its
-paragraph or does not. The threshold is the highest at which nine in ten of the first file's questions are answered
-when a large collection holds their paragraph.
+paragraph or does not. The first file gives up to half of them, and the threshold is the highest at which nine in ten of
+those are answered when a large collection holds their paragraph.
 """
 
 import argparse
@@ -28,6 +28,7 @@ from hf_mpcn.predicting import load_answerer
 from hf_mpcn.search.calibration import Calibration
 from hf_mpcn.search.candidates import EVIDENCE
 from hf_mpcn.search.collection import Collection
+from hf_mpcn.training import RunArguments, hold_out
 
 from .collection_trials import Articles, article_of, articles_of, as_texts, evenly, halves, marks, remember_logits
 
@@ -112,12 +113,10 @@ def fit(trials: Sequence[Trial], one_model: bool) -> Calibration:
 
 
 def gather(args: argparse.Namespace) -> list[Trial]:
-    share = args.questions // (2 if args.held_out and args.files else 1)
-    sets = [(read_rows(file), share // len(args.files)) for file in args.files]
-    if args.held_out:
-        from hf_mpcn.training import hold_out
-
-        sets.insert(0, (hold_out(read_rows(args.held_out), 0.05)[1], share))
+    unseen = [hold_out(read_rows(file), RunArguments.held_out_share)[1] for file in args.held_out]
+    first, *others = *unseen, *map(read_rows, args.files)
+    share = args.questions // (2 if others else 1)
+    sets = [(first, share), *((rows, share // len(others)) for rows in others)]
     trials: list[Trial] = []
     for number, model in enumerate(args.model or [None]):
         with ExitStack() as stack:
@@ -132,13 +131,16 @@ def gather(args: argparse.Namespace) -> list[Trial]:
 def parse(arguments: Sequence[str] | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", type=Path, nargs="*", help="rows that the model has not seen")
-    parser.add_argument("--held_out", type=Path, help="a training file; its held-out articles give half the questions")
+    parser.add_argument("--held_out", type=Path, nargs="+", default=[], help="training files, for their held-out rows")
     parser.add_argument("--model", action="append", help="default: the bundled reader. Several get one general fit.")
     parser.add_argument("--backend")
     parser.add_argument("--questions", type=int, default=5000, help="for each model")
     parser.add_argument("--cache", help="a file that keeps the logits for the next run")
     parser.add_argument("--output", type=Path, required=True)
-    return parser.parse_args(arguments)
+    args = parser.parse_args(arguments)
+    if not (args.held_out or args.files):
+        parser.error("Give a file of questions, or --held_out and a training file.")
+    return args
 
 
 def main() -> None:
@@ -151,7 +153,7 @@ def main() -> None:
         "bias": round(fitted.bias, 4),
         "threshold": fitted.threshold,
         "questions": len(trials),
-        "files": [file.name for file in (args.held_out, *args.files) if file],
+        "files": [file.name for file in (*args.held_out, *args.files)],
     }
     if (weights := Path(models[0], "model.safetensors")).is_file():
         record["weights_sha256"] = hashlib.sha256(weights.read_bytes()).hexdigest()

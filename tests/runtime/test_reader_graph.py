@@ -49,6 +49,7 @@ def test_the_graph_knows_every_config_field(config):
     outside_the_graph = {*DROPOUT, "max_answer_len", "answers_span_paragraphs"}
     assert config.field_types().keys() - outside_the_graph <= set(ARCHITECTURE)
     switches = {name for name, kind in config.field_types().items() if kind is bool} - outside_the_graph
+    switches.remove("line_breaks")  # it changes the tokenizer alone
     assert switches <= OPTIONS[config].keys()
 
 

@@ -33,5 +33,11 @@ arguments:
   weight_decay: 0.03
   per_device_train_batch_size: 768
   per_device_eval_batch_size: 512
-  warmup_steps: 0.02
+  max_eval_samples: 6000
+  load_best_model_at_end: false
+  max_steps: 60000
+  warmup_steps: 300
+  lr_scheduler_type: warmup_stable_decay
+  lr_scheduler_kwargs: {num_decay_steps: 40000, decay_type: linear}
+  logging_steps: 250
   max_grad_norm: 5
