@@ -18,6 +18,7 @@ class MPCNConfig(ReaderConfig):
     Args:
         num_perspectives: How many weighted cosines each of the six kinds of matching takes.
         learned_affinity: Score coattention on word vectors and encoder states, through a projection.
+        decoder_self_attention: The passage attends to itself before the decoder: `self_attention` without its BiLSTM.
         feed_forward_size: The inner width of a feed-forward block after the context BiLSTM, and one after the decoder.
         **kwargs: The fields that both readers have. `ReaderConfig` describes them.
 
@@ -30,6 +31,7 @@ class MPCNConfig(ReaderConfig):
 
     num_perspectives: int = 30
     learned_affinity: bool = False
+    decoder_self_attention: bool = False
     feed_forward_size: int | None = None
 
     def __init__(self, **kwargs: Any) -> None:  # or transformers generates one that skips ours

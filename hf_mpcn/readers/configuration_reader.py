@@ -16,7 +16,7 @@ from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 from .tokenization_glove import PAD_ID, fingerprint, has_line_breaks
 
 # The format that a config needs once it sets a field, which a release that knows only older formats would ignore.
-FIELD_FORMATS = {"log_odds": 2, "line_breaks": 3, "feed_forward_size": 3}
+FIELD_FORMATS = {"log_odds": 2, "line_breaks": 3, "feed_forward_size": 3, "decoder_self_attention": 3}
 FORMAT_VERSION = max(FIELD_FORMATS.values())
 CUSTOM_PIPELINES = {
     "question-answering": {

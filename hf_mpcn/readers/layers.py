@@ -170,17 +170,22 @@ class Alignment(nn.Module):
         return relu(self.projection(passage)) @ relu(self.projection(question)).mT  # (batch, passage, question)
 
 
+def self_attend(states: Tensor, queries_and_keys: Tensor, mask: Tensor) -> Tensor:
+    """What each position gathers from all of `states`, by scaled dot-product attention."""
+    queries, keys = queries_and_keys.chunk(2, dim=-1)
+    return attention(queries * queries.shape[-1] ** -0.5 @ keys.mT, mask) @ states
+
+
 class SelfAttention(nn.Module):
     """Let each passage word gather evidence from far away, and read the result with one more BiLSTM."""
 
     def __init__(self, hidden_size: int, bottleneck: bool, dropout: Dropout) -> None:
         super().__init__()
-        self.dropout, self.scale = dropout, hidden_size**-0.5
+        self.dropout = dropout
         self.queries_and_keys = Linear(2 * hidden_size, 2 * hidden_size, bias=False)
         self.lstm = bilstm(4 * hidden_size, hidden_size, bottleneck)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         dropped = self.dropout(states)
-        queries, keys = self.queries_and_keys(dropped).chunk(2, dim=-1)
-        gathered = attention(queries * self.scale @ keys.mT, mask) @ dropped
+        gathered = self_attend(dropped, self.queries_and_keys(dropped), mask)
         return states + self.lstm([dropped, gathered], mask)

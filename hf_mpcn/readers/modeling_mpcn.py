@@ -6,14 +6,14 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_mpcn import MPCNConfig
-from .layers import MASKED, Alignment, attention, bilstm, feed_forward, inverse_norm, unit_vectors
+from .cpu_linear import Linear
+from .layers import MASKED, Alignment, attention, bilstm, feed_forward, inverse_norm, self_attend, unit_vectors
 from .modeling_reader import ReaderForQuestionAnswering, Text
 from .perspectives import MultiPerspectiveMatching
 
 if TYPE_CHECKING:  # a checkpoint holds only the files that are named here
     from .configuration_reader import ReaderConfig  # noqa: F401
     from .cpu_cores import usable_cores  # noqa: F401
-    from .cpu_linear import fast_linear  # noqa: F401
     from .cpu_threads import run_on_cores  # noqa: F401
     from .model_traits import is_reader  # noqa: F401
     from .pipeline_core import QuestionAnswerer  # noqa: F401
@@ -59,7 +59,10 @@ class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
             self.affinity = Alignment(config.embedding_size + encoded, 2 * hidden)
         self.context = bilstm((3 if skip else 2) * encoded, hidden, config.bottleneck)
         self.matching = MultiPerspectiveMatching(hidden, config.num_perspectives)
-        self.decoder = bilstm(self.matching.output_size + (4 * hidden if skip else 0), hidden, config.bottleneck)
+        if config.decoder_self_attention:
+            self.queries_and_keys = Linear(2 * hidden, 2 * hidden, bias=False)
+        beside_matches = 2 * hidden * (2 * skip + config.decoder_self_attention)
+        self.decoder = bilstm(self.matching.output_size + beside_matches, hidden, config.bottleneck)
         self.after_context = feed_forward(2 * hidden, config.feed_forward_size)
         self.after_decoder = feed_forward(2 * hidden, config.feed_forward_size)
         self.span = nn.Linear(2 * hidden, 2, bias=False)  # a bias would cancel in the softmax
@@ -86,6 +89,8 @@ class MPCNForQuestionAnswering(ReaderForQuestionAnswering):
         matches = self.matching(passage_context, question_context, question.mask)  # equation 17
         if self.config.skip_connections:
             matches += [passage_context, to_question @ question_context]
+        if self.config.decoder_self_attention:
+            matches.append(self_attend(passage_context, self.queries_and_keys(passage_context), passage.mask))
         states = self.decoder(matches, passage.mask)  # equation 18
         if self.config.skip_connections:
             states = states + passage_context

@@ -20,7 +20,8 @@ ARCHITECTURE = (
     *("model_type", "format_version", "vocab_size", "embedding_size", "vocab_fingerprint", "hidden_size"),
     *("train_word_vectors", "exact_match", "soft_match", "aligned_question", "bidirectional_encoder", "share_encoder"),
     *("skip_connections", "self_attention", "bottleneck", "no_answer", "log_odds", "piece_len", "piece_overlap"),
-    *("num_perspectives", "learned_affinity", "share_directions", "line_breaks", "feed_forward_size"),
+    *("num_perspectives", "learned_affinity", "share_directions", "line_breaks"),
+    *("decoder_self_attention", "feed_forward_size"),
 )
 
 

@@ -59,7 +59,8 @@ class ReaderGraph(Layers):
         """(2, 1 + passage) start and end logits: those of no answer, then each passage token's."""
         states = self.match(*self._encode(passage, question))
         if self.config.self_attention:
-            states = self._self_attention(states)
+            gathered = self._self_attend("self_attention.queries_and_keys", states)
+            states = states + self.lstm("self_attention.lstm", states, gathered)
         logits = self.point(states)
         if not self.config.no_answer:
             return logits.Pad([0, 1, 0, 0], MASKED)
@@ -105,10 +106,10 @@ class ReaderGraph(Layers):
         passage, question = (self.linear(f"{name}.projection", text).Relu() for text in (passage, question))
         return (passage @ question.T).T
 
-    def _self_attention(self, states: Value) -> Value:
-        queries, keys = np.split(self.weights["self_attention.queries_and_keys.weight"].T, 2, axis=1)
+    def _self_attend(self, name: str, states: Value) -> Value:
+        queries, keys = np.split(self.weights[f"{name}.weight"].T, 2, axis=1)
         scores = self.product(states, queries * self.config.hidden_size**-0.5) @ self.product(states, keys).T
-        return states + self.lstm("self_attention.lstm", states, attend(scores, states))
+        return attend(scores, states)
 
 
 class MPCNGraph(ReaderGraph):
@@ -134,10 +135,11 @@ class MPCNGraph(ReaderGraph):
         directions = zip(*halves, (-1, 0), np.square(self.weights["matching.weight"]), strict=True)
         matches = [_match_perspectives(*direction) for direction in directions]
         if self.config.skip_connections:
-            states = self.lstm("decoder", *matches, passage_context, to_question @ question_context) + passage_context
-        else:
-            states = self.lstm("decoder", *matches)
-        return self._feed_forward("after_decoder", states)
+            matches += [passage_context, to_question @ question_context]
+        if "queries_and_keys.weight" in self.weights:
+            matches.append(self._self_attend("queries_and_keys", passage_context))
+        states = self.lstm("decoder", *matches)
+        return self._feed_forward("after_decoder", states + passage_context if self.config.skip_connections else states)
 
     def point(self, states: Value) -> Value:
         return self.linear("span", states, exact=True).T

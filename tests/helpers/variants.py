@@ -20,7 +20,8 @@ DROPOUT = {"dropout": 0.1, "inner_dropout": 0.1, "locked_dropout": True, "word_d
 # Without these, an option would change nothing.
 NEEDS = {"log_odds": {"no_answer": True}, "bottleneck": {"self_attention": True}}
 OPTIONS = {
-    hf_mpcn.MPCNConfig: SHARED | {"share_encoder": False, "learned_affinity": True, "feed_forward_size": 12},
+    hf_mpcn.MPCNConfig: SHARED
+    | {"share_encoder": False, "learned_affinity": True, "feed_forward_size": 12, "decoder_self_attention": True},
     hf_mpcn.MatchLSTMConfig: SHARED | {"share_encoder": True, "share_directions": True},
 }
 

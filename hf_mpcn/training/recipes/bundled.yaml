@@ -3,7 +3,7 @@ model_type: mpcn
 config:
   hidden_size: 64
   num_perspectives: 8
-  feed_forward_size: 384
+  feed_forward_size: 512
   train_word_vectors: all
   line_breaks: true
   exact_match: true
@@ -11,7 +11,7 @@ config:
   bidirectional_encoder: true
   learned_affinity: true
   skip_connections: true
-  self_attention: true
+  decoder_self_attention: true
   bottleneck: true
   dropout: 0.1
   inner_dropout: 0.03
