@@ -14,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForQuestionAnswering, pipeline
 
 import hf_mpcn
+from hf_mpcn.readers.configuration_reader import FORMAT_VERSION
 from tests.helpers.variants import VARIANTS, build
 
 RELEASED = sorted(file.parent for file in Path(__file__).parents[1].glob("checkpoints/*/config.json"))
@@ -136,7 +137,7 @@ def test_a_newer_format_is_refused_by_name(folder):
 
 
 def test_released_checkpoints_give_their_logits_with_the_package_and_without(tmp_path):
-    """tests/checkpoints/ has formats 1 and 2. Each gets today's code, and keeps its own config, weights and words."""
+    """tests/checkpoints/ has every format. Each gets today's code, and keeps its own config, weights and words."""
     for folder in RELEASED:
         AutoModelForQuestionAnswering.from_pretrained(folder).save_pretrained(tmp_path / folder.name)
         shutil.copytree(folder, tmp_path / folder.name, dirs_exist_ok=True)
@@ -145,7 +146,8 @@ def test_released_checkpoints_give_their_logits_with_the_package_and_without(tmp
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
     found = [json.loads(line) for line in done.stdout.splitlines()]
-    assert {json.loads((folder / "config.json").read_text())["format_version"] for folder in RELEASED} == {1, 2}
+    formats = {json.loads((folder / "config.json").read_text())["format_version"] for folder in RELEASED}
+    assert formats == set(range(1, FORMAT_VERSION + 1))
     for (origin, folder), each in zip(product(("transformers_modules", "hf_mpcn"), RELEASED), found, strict=True):
         expected = json.loads((folder / "expected.json").read_text())
         assert each["module"].startswith(origin)
