@@ -47,11 +47,12 @@ class Splits(NamedTuple):
 def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     """Rows are held out of each file. Without validation rows of its own, a run is scored on those."""
     files: Sequence[str | None] = (run.train_file or [None]) if args.do_train else []
-    parts, held_parts, has_blanks, skipped = [], [], [], list[int]()
+    parts, held_parts, sizes, blanks, skipped = [], [], [], [], list[int]()
     is_capped = "held_out_share" not in run.typed
     for number, file in enumerate(files, 1):
         rows = _rows(run, file, "train", skipped.append)
-        has_blanks.append(_count_blanks(rows, file) > 0)
+        sizes.append(len(rows))
+        blanks.append(sum(not row.answers for row in rows))
         if len(files) > 1:  # files share ids, such as row-1
             rows = [Row._make((f"{number}:{row.id}", *row[1:])) for row in rows]
         if is_capped and run.held_out_share * len(rows) > MOST_HELD_OUT:
@@ -60,6 +61,7 @@ def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
             train, held = hold_out(rows, run.held_out_share)
         parts.append(train)
         held_parts.append(held)
+    _warn_of_blanks(files, sizes, blanks)
     if len(parts) > 1:  # a passage that one file holds out must not be trained on through another
         passages = {row.context for row in chain.from_iterable(held_parts)}
         parts = [[row for row in rows if row.context not in passages] for rows in parts]
@@ -70,6 +72,7 @@ def load_splits(run: RunArguments, args: TrainingArguments) -> Splits:
     held_parts = _fair_samples(held_parts, limit)
     held_out = list(chain.from_iterable(held_parts))
     places = starmap(slice, pairwise(accumulate(map(len, held_parts), initial=0)))
+    has_blanks = map(bool, blanks)
     apart = list(map(HeldOutFile, _short_names(run.train_file or []), places, has_blanks)) if len(files) > 1 else []
     validation = _rows(run, run.validation_file, "validation")[: run.max_eval_samples] if args.do_eval else []
     if not (args.do_train or validation):
@@ -112,16 +115,16 @@ def _short_names(files: Sequence[str]) -> list[str]:
     return [name if names.count(name) == 1 else f"{name}.{number}" for number, name in enumerate(names, 1)]
 
 
-def _count_blanks(rows: list[Row], file: str | None) -> int:
+def _warn_of_blanks(files: Sequence[str | None], sizes: list[int], blanks: list[int]) -> None:
     """A table that is only partly labelled would teach a model to abstain, and its held-out scores would approve."""
-    blank = sum(not row.answers for row in rows)
-    if file and blank > len(rows) / 2:
-        logger.warning(
-            "%s: %d of %d answers are blank, and each teaches the model that its passage holds no answer. "
-            "If they are only not labelled yet, remove those rows and train again.",
-            *(file, blank, len(rows)),
-        )
-    return blank
+    is_mostly_answered = sum(blanks) <= sum(sizes) / 2  # then a wholly blank file is the run's unanswerable part
+    for file, size, blank in zip(files, sizes, blanks, strict=True):
+        if file and blank > size / 2 and not (blank == size and is_mostly_answered):
+            logger.warning(
+                "%s: %d of %d answers are blank, and each teaches the model that its passage holds no answer. "
+                "If they are only not labelled yet, remove those rows and train again.",
+                *(file, blank, size),
+            )
 
 
 def _rows(

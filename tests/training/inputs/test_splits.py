@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,6 +33,17 @@ def test_a_table_of_mostly_blank_answers_is_pointed_out(tmp_path, caplog):
         load_splits(*parse_arguments([f"--train_file={file}", "--output_dir=run"]))
         assert ("answers are blank" in caplog.text) == (blanks == 3)
     assert "3 of 5" in caplog.text
+
+
+@pytest.mark.parametrize(("answered", "own", "warns"), [(6, 0, False), (2, 0, True), (6, 1, True)])
+def test_a_wholly_blank_file_beside_more_answered_rows_is_not_pointed_out(tmp_path, caplog, answered, own, warns):
+    header, row = "question,context,answer\n", "Who?,Ann.,Ann\n"
+    (tmp_path / "a.csv").write_text(header + row * answered)
+    (tmp_path / "b.csv").write_text(header + row * own + "When?,Ann.,\n" * 3)
+    load_splits(
+        *parse_arguments(["--train_file", str(tmp_path / "a.csv"), str(tmp_path / "b.csv"), "--output_dir=run"])
+    )
+    assert ("answers are blank" in caplog.text) == warns
 
 
 def test_a_huge_article_is_not_held_out_for_the_sake_of_a_few_rows(tmp_path, monkeypatch):
