@@ -10,9 +10,11 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
+import torch
 import typer
 from typer import Argument, Option
 
+from hf_mpcn.cli.options import check_device
 from hf_mpcn.cli.terminal import format_error, own_messages_only
 from hf_mpcn.generation import labelling, tuning, writing
 
@@ -55,6 +57,7 @@ def write(
     workers: Workers = 1,
 ) -> None:
     """Have a generator write questions on the documents."""
+    check_device(device)
     writing.write_questions(
         documents or [],
         output,
@@ -77,6 +80,7 @@ def label(
     workers: Workers = 1,
 ) -> None:
     """Have a teacher answer or refuse the questions written so far, and write D/train.parquet."""
+    check_device(device)
     counts = labelling.label_questions(output, teacher=teacher, min_refusal=min_refusal, device=device, workers=workers)
     print(f"{output / labelling.TRAIN}: {_listed(counts)}.")
 
@@ -89,6 +93,7 @@ def soften(
     device: Device = "cpu",
 ) -> None:
     """Copy files of rows to D/NAME.parquet, with a teacher's soft labels beside their answers."""
+    check_device(device)
     labelling.add_soft_labels(files, output, teacher=teacher, device=device)
 
 
@@ -101,5 +106,5 @@ if __name__ == "__main__":
     try:
         with own_messages_only():
             app()
-    except (ValueError, OSError, ImportError) as error:
+    except (ValueError, OSError, ImportError, MemoryError, torch.OutOfMemoryError) as error:
         sys.exit(format_error(error))

@@ -9,7 +9,7 @@ from typing import Any
 
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
-from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
+from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import cached_file
 
 from .data.files import StrPath
@@ -37,9 +37,7 @@ def load_checkpoint(source: StrPath, **options: Any) -> tuple[Any, Any]:
             "Choose a checkpoint that was fine-tuned on SQuAD or the like."
         )
     own_tokenizer = not base or _find_file(str(source), "tokenizer_config.json")
-    tokenizer = _load(AutoTokenizer, str(source if own_tokenizer else base))
-    if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers makes when the files are missing
-        raise ValueError(f"{source} has no tokenizer. Save the model's tokenizer there too.")
+    tokenizer = _load_tokenizer(str(source if own_tokenizer else base))
     if is_reader(config):
         config.check_tokenizer(tokenizer)
     return model, tokenizer
@@ -49,6 +47,14 @@ def load_reader(source: StrPath, **options: Any) -> tuple[Any, Any]:
     """`load_checkpoint`, where only one of our readers will do."""
     load_reader_config(source)
     return load_checkpoint(source, **options)
+
+
+def load_generator(source: str, **options: Any) -> tuple[Any, Any]:
+    """The encoder-decoder in a folder or on the Hub, and its tokenizer. `options` go to `from_pretrained`."""
+    config = load_config(source)
+    if type(config) not in AutoModelForSeq2SeqLM._model_mapping:
+        raise ValueError(f"{source} is a {config.model_type} model, which cannot write questions. Choose a T5.")
+    return _load(AutoModelForSeq2SeqLM, source, **options), _load_tokenizer(source)
 
 
 def load_reader_config(source: StrPath) -> ReaderConfig:
@@ -112,6 +118,13 @@ def _check_name(source: str) -> None:
         validate_repo_id(source)
     except HFValidationError:
         raise ValueError(f"The model {source!r} is neither a folder nor a Hub id such as owner/name.") from None
+
+
+def _load_tokenizer(source: str) -> Any:
+    tokenizer = _load(AutoTokenizer, source)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers makes when the files are missing
+        raise ValueError(f"{source} has no tokenizer. Save the model's tokenizer there too.")
+    return tokenizer
 
 
 def _load(auto_class: Any, source: str, **options: Any) -> Any:

@@ -6,8 +6,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, DynamicCache, EncoderDecoderCache
+from transformers import DynamicCache, EncoderDecoderCache
 
+from ..loading import load_generator
 from ..readers.pipeline_windows import batches_by_length
 
 MAX_PROMPT_TOKENS, MAX_QUESTION_TOKENS = 176, 32
@@ -27,9 +28,9 @@ class Generator:
     """A tuned generator samples its words. Any other takes the likeliest, since its samples are mostly nonsense."""
 
     def __init__(self, name: str, device: str) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(name)
         dtype = torch.float32 if device == "cpu" else torch.bfloat16
-        self.model = AutoModelForSeq2SeqLM.from_pretrained(name, dtype=dtype).to(device)
+        model, self.tokenizer = load_generator(name, dtype=dtype)
+        self.model = model.to(device)
         self.styles = styles_of(self.model.config)
 
     def __call__(self, prompts: Sequence[str], openings: Sequence[str], seed: int) -> list[str | None]:

@@ -15,7 +15,7 @@ from ..data.rows import read_rows
 from ..predicting import load_answerer
 from ..runtime.backends import INT8, TORCH
 from .neighbours import Neighbours
-from .passages import set_name
+from .passages import by_set_name
 from .shards import PASSAGES, SETTINGS, claim, read_lines, shards, write_lines
 from .teacher import Teacher
 from .verdicts import Judge
@@ -54,12 +54,10 @@ def label_questions(
         missing = [(shard, folder / shard.name) for shard in written if not (folder / shard.name).exists()]
         start = partial(_labeller, teacher, device, questions / PASSAGES, min_refusal)
         run_jobs(start, missing, workers, "Labelling", len(written))
-        schema = pa.schema([*SCHEMA, *((note, pa.string()) for note in NOTES)])
-        options = pyarrow.json.ParseOptions(explicit_schema=schema)
-        tables = [
-            pyarrow.json.read_json(shard, parse_options=options) for shard in shards(folder) if shard.stat().st_size
-        ]
-        table = pa.concat_tables([schema.empty_table(), *tables])
+        tables = [_read_shard(shard) for shard in shards(folder) if shard.stat().st_size]
+        if not tables:
+            raise ValueError(f"None of the questions in {output} became a row. Write more, or with another generator.")
+        table = pa.concat_tables(tables)
         _write(table, Path(output) / TRAIN)
     return dict(Counter(table["origin"].to_pylist()))
 
@@ -69,9 +67,13 @@ def add_soft_labels(files: Iterable[StrPath], output: StrPath, *, teacher: str =
 
     >>> add_soft_labels(["train-v1.1.json"], "runs/labelled")  # doctest: +SKIP
     """
-    sets = {set_name(file): read_rows(file, skip_bad_rows=True) for file in files}
+    copies = {Path(output) / f"{name}.parquet": file for name, file in by_set_name(files).items()}
+    for copy, file in copies.items():
+        if copy.resolve() == Path(file).resolve():
+            raise ValueError(f"The copy of {file} would replace it, and lack its other columns. Choose another output.")
+    sets = {copy: read_rows(file, skip_bad_rows=True) for copy, file in copies.items()}
     judge = _judge(teacher, device)
-    for name, rows in sets.items():
+    for copy, rows in sets.items():
         records = []
         for first in range(0, len(rows), ROWS_A_CALL):
             part = rows[first : first + ROWS_A_CALL]
@@ -80,7 +82,7 @@ def add_soft_labels(files: Iterable[StrPath], output: StrPath, *, teacher: str =
                 answers = {"text": [each.text for each in row.answers]}
                 record = row._asdict() | {"answers": answers | {"answer_start": [each.start for each in row.answers]}}
                 records.append(record | (next(verdicts).soft_label if row.answers else {}))
-        _write(pa.Table.from_pylist(records, SCHEMA), Path(output) / f"{name}.parquet")
+        _write(pa.Table.from_pylist(records, SCHEMA), copy)
 
 
 def _judge(teacher: str, device: str) -> Judge:
@@ -94,6 +96,14 @@ def _judge(teacher: str, device: str) -> Judge:
 def _labeller(teacher: str, device: str, passages: Path, min_refusal: float) -> Callable[[tuple[Path, Path]], None]:
     labeller = Teacher(_judge(teacher, device), Neighbours(read_lines(passages)), min_refusal)
     return lambda job: write_lines(job[1], labeller.rows(read_lines(job[0]), f"generated-{job[0].stem}"))
+
+
+def _read_shard(shard: Path) -> pa.Table:
+    schema = pa.schema([*SCHEMA, *((note, pa.string()) for note in NOTES)])
+    try:
+        return pyarrow.json.read_json(shard, parse_options=pyarrow.json.ParseOptions(explicit_schema=schema))
+    except pa.ArrowInvalid:  # its parser is the faster, but takes no row of more than a megabyte
+        return pa.Table.from_pylist(read_lines(shard), schema)
 
 
 def _write(table: pa.Table, path: Path) -> None:

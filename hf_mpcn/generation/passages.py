@@ -46,7 +46,9 @@ def read_passages(
             placed[passage.text] = min(entry, placed.get(passage.text, entry))
     if not placed:
         raise ValueError(f"The documents hold no passage of {MIN_WORDS} words or more.")
-    return [passage for _, passage in sorted(placed.values())]
+    return [
+        Passage(_encodable(source), _encodable(title), text) for _, (source, title, text) in sorted(placed.values())
+    ]
 
 
 def digest(passages: Iterable[Passage]) -> str:
@@ -81,9 +83,23 @@ def set_name(file: StrPath) -> str:
     return re.split(f"(?i){re.escape(format_suffix(file))}(?=\\.|$)", Path(file).name)[0]
 
 
+def by_set_name(files: Iterable[StrPath]) -> dict[str, StrPath]:
+    named: dict[str, StrPath] = {}
+    for file in files:
+        if (name := set_name(file)) in named:
+            raise ValueError(f"{named[name]} and {file} would both be known as {name!r}. Rename one, or leave it out.")
+        named[name] = file
+    return named
+
+
 def training_rows(file: StrPath) -> list[Row]:
     """A file's rows without those that training holds out, which then still measure a reader fairly."""
     return hold_out(read_rows(file, skip_bad_rows=True), RunArguments.held_out_share)[0]
+
+
+def _encodable(name: str) -> str:
+    """A title, or a file's name in a legacy encoding, can hold half of a character, which Parquet cannot."""
+    return name.encode(errors="replace").decode()
 
 
 def _row_passages(file: StrPath) -> list[Passage]:

@@ -8,13 +8,15 @@ from typing import Any
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, Trainer, TrainingArguments
+from transformers import Trainer, TrainingArguments
 
 from ..atomic import atomic_folder
 from ..data.files import StrPath
 from ..data.rows import Row
+from ..loading import load_generator
+from ..training.settings.arguments import uses_cpu
 from .generator import MAX_PROMPT_TOKENS, MAX_QUESTION_TOKENS
-from .passages import excerpt_spans, set_name, training_rows, words_of
+from .passages import by_set_name, excerpt_spans, training_rows, words_of
 from .prompts import UNANSWERABLE, prompt
 from .writing import GENERATOR
 
@@ -36,13 +38,14 @@ def tune_generator(
 
     >>> tune_generator(["train-v2.0.json"], "runs/generator", device="cuda")  # doctest: +SKIP
     """
-    lessons = [(set_name(file) if row.answers else UNANSWERABLE, row) for file in files for row in training_rows(file)]
+    on_cpu, sets = uses_cpu(device), by_set_name(files).items()
+    lessons = [(name if row.answers else UNANSWERABLE, row) for name, file in sets for row in training_rows(file)]
     random.Random(0).shuffle(lessons)
     styles = dict(Counter(style for style, _ in lessons))
     if styles.keys() <= {UNANSWERABLE}:
         raise ValueError("The files hold no answerable row to learn from.")
     with atomic_folder(output) as staged, TemporaryDirectory() as scratch:
-        tokenizer, model = AutoTokenizer.from_pretrained(generator), AutoModelForSeq2SeqLM.from_pretrained(generator)
+        model, tokenizer = load_generator(generator)
         model.config.question_styles = styles
         arguments = TrainingArguments(
             scratch,
@@ -50,9 +53,9 @@ def tune_generator(
             per_device_train_batch_size=batch_size,
             learning_rate=LEARNING_RATE,
             warmup_steps=0.05,
-            use_cpu=device == "cpu",
-            bf16=device != "cpu",
-            dataloader_num_workers=0 if device == "cpu" else 4,
+            use_cpu=on_cpu,
+            bf16=not on_cpu,
+            dataloader_num_workers=0 if on_cpu else 4,
             remove_unused_columns=False,
             logging_steps=0.1,
             save_strategy="no",

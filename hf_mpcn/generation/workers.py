@@ -1,9 +1,7 @@
 """Shards shared between processes, each with a model of its own. One process cannot keep a GPU busy."""
 
-import multiprocessing
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
+from ..processes import process_pool
 from ..readers.cpu_cores import usable_cores
 
 Start = Callable[[], Callable[[Any], None]]  # loads a model, and returns the function that does one job with it
@@ -23,9 +22,9 @@ def run_jobs(start: Start, jobs: Sequence[Any], workers: int, description: str, 
     workers = min(workers, len(jobs))
     with ExitStack() as stack:
         if workers > 1:
-            context = multiprocessing.get_context("spawn")  # a forked child cannot use its parent's GPU
-            pool = ProcessPoolExecutor(workers, context, _limit_threads, (max(1, usable_cores() // workers),))
-            stack.callback(pool.shutdown, cancel_futures=True)
+            limit = partial(_limit_threads, max(1, usable_cores() // workers))
+            # A forked child cannot use its parent's GPU.
+            pool = stack.enter_context(process_pool(workers, "spawn", limit, "--workers"))
             done = pool.map(partial(_do, start), jobs)
         else:
             done = map(start(), jobs) if jobs else iter(())

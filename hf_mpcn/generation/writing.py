@@ -43,6 +43,9 @@ def write_questions(
 
     >>> write_questions(["handbook/"], "runs/handbook")  # doctest: +SKIP
     """
+    documents, row_files = list(documents), list(row_files)
+    if not (documents or row_files):
+        raise ValueError("There is nothing to ask about. Give documents, or a training file with --rows.")
     passages = read_passages(documents, seed, output, row_files)
     folder = Path(output) / "questions"
     settings = {"generator": generator, "per_passage": per_passage, "shard_passages": shard_passages, "seed": seed}

@@ -1,5 +1,8 @@
+import os
+import re
 import runpy
 import sys
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
@@ -10,6 +13,7 @@ from hf_mpcn import BUNDLED_READER
 from hf_mpcn.data.rows import read_rows
 from hf_mpcn.generation import labelling, writing
 from hf_mpcn.generation.shards import claim, read_lines, shards, write_lines
+from hf_mpcn.generation.workers import run_jobs
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "generate_questions.py"
 TEXT = (
@@ -108,13 +112,21 @@ def test_a_live_run_keeps_out_a_second_but_not_the_other_stage(documents, tmp_pa
         assert label(output)
 
 
-def test_the_script_runs_both_stages_and_fails_in_one_line(documents, tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """The script's exit status, or its error."""
+
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["script", *map(str, arguments), "--output", str(tmp_path / "run")])
         with pytest.raises(SystemExit) as ending:
             runpy.run_path(str(SCRIPT), run_name="__main__")
         return ending.value.code
 
+    return run
+
+
+def test_the_script_runs_both_stages_and_fails_in_one_line(documents, tmp_path, run, capsys):
+    assert "Give documents" in run("write")
     assert run("label") == f"error: {tmp_path / 'run'} holds no questions. Write them first, to the same output."
     assert run("write", *documents) == 0
     assert run("label", "--teacher", BUNDLED_READER) == 0
@@ -141,3 +153,55 @@ def test_softening_keeps_the_rows_and_points_at_their_answers(tmp_path):
     assert (blank["teacher_starts"], row["answers"]) == (None, answers)
     assert context[row["teacher_starts"][0] : row["teacher_ends"][0]] == "Ada Moreno"
     assert row["teacher_end_logits"][0] == 0 > row["teacher_end_logits"][1]
+
+
+@pytest.fixture
+def rows(tmp_path):
+    write_lines(tmp_path / "rows.jsonl", [{"context": TEXT, "question": "Who was the keeper?", "answer": "Ada"}])
+    return tmp_path / "rows.jsonl"
+
+
+@pytest.mark.parametrize("stage", ["tune", "write", "label", "soften"])
+def test_a_mistyped_device_is_named(stage, rows, run):
+    files = {"write": ["--rows", rows], "label": []}.get(stage, [rows])
+    assert re.match("error: --device (is )?cdua", run(stage, *files, "--device=cdua"))
+
+
+@pytest.mark.parametrize("stage", [["tune"], ["write", "--rows"]])
+def test_a_generator_that_is_absent_or_of_another_kind_is_named(stage, rows, run, tmp_path):
+    assert "neither a folder nor a Hub id" in run(*stage, rows, "--generator", tmp_path / "absent")
+    assert "cannot write questions" in run(*stage, rows, "--generator", BUNDLED_READER)
+
+
+@pytest.mark.parametrize("stage", ["tune", "soften"])
+def test_two_files_of_one_name_are_refused(stage, rows, run):
+    rows.with_suffix(".csv").write_text("question,context,answer\nWho?,Ann.,Ann\n")
+    assert "would both be known as 'rows'" in run(stage, rows, rows.with_suffix(".csv"))
+
+
+def test_softening_never_replaces_its_input(rows, tmp_path):
+    labelling.add_soft_labels([rows], tmp_path, teacher=str(BUNDLED_READER))
+    with pytest.raises(ValueError, match="would replace it"):
+        labelling.add_soft_labels([tmp_path / "rows.parquet"], tmp_path, teacher=str(BUNDLED_READER))
+
+
+@pytest.mark.parametrize(("title", "kept"), [("x" * 3_000_000,) * 2, ("caf\udce9", "caf?")], ids=["huge", "half"])
+def test_a_huge_row_or_half_a_character_in_a_title_reaches_the_file(documents, tmp_path, title, kept):
+    write_lines(tmp_path / "texts.jsonl", [{"title": title, "text": TEXT}])
+    write([tmp_path / "texts.jsonl"], tmp_path / "run")
+    label(tmp_path / "run")
+    assert read_rows(tmp_path / "run" / "train.parquet")[0].title == kept
+
+
+def test_a_shard_may_have_no_rows_but_a_run_may_not(documents, tmp_path):
+    (documents[0] / "ships.txt").write_text("Ships passed the point every night on their way south.")
+    writing.write_questions(documents, tmp_path / "some", shard_passages=1)
+    assert label(tmp_path / "some")["answered"] == 6
+    write([documents[0] / "ships.txt"], tmp_path / "none")
+    with pytest.raises(ValueError, match="None of the questions"):
+        label(tmp_path / "none")
+
+
+def test_a_worker_that_dies_is_one_error():
+    with pytest.raises(OSError, match=r"died.*--workers"):
+        run_jobs(partial(os._exit, 1), [1, 2], 2, "Dying", 2)

@@ -5,12 +5,12 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
+
+from ...processes import process_pool
 
 Result = TypeVar("Result")
 
@@ -23,15 +23,8 @@ def run_forked(jobs: Sequence[Callable[[], Result]], workers: int) -> list[Resul
     # Windows cannot fork, and macOS's own libraries may crash in a forked child.
     if workers < 2 or sys.platform != "linux" or multiprocessing.current_process().daemon:
         return [job() for job in jobs]
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (jobs,))
-    try:
+    with process_pool(workers, "fork", partial(_start_worker, jobs), "--num_threads") as pool:
         return list(pool.map(_run, range(len(jobs))))
-    except BrokenProcessPool:
-        raise OSError(
-            "A process that was preparing rows died, perhaps for want of memory. Lower --num_threads."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -61,14 +54,6 @@ def _start_worker(jobs: Sequence[Callable[[], Any]]) -> None:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"  # it would wait for ever for the parent's threads
     gc.disable()  # nor may the parent's garbage be freed here, since it can hold a GPU's memory
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """Left behind by a killed run, a worker would hold the lock on its folder."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _run(index: int) -> Any:

@@ -182,7 +182,7 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
         values[f"{kind}_strategy"] = values[f"{kind}_strategy"] or ("steps" if values[f"{kind}_steps"] else "epoch")
     values["save_steps"] = values["save_steps"] or TrainingArguments.save_steps
     # Without this, CPU processes each train a copy of their own.
-    values["use_cpu"] = _uses_cpu(run.device, values["use_cpu"])
+    values["use_cpu"] = uses_cpu(run.device, values["use_cpu"])
     values["dataloader_pin_memory"] &= not values["use_cpu"]
     keeps_best = values.pop("load_best_model_at_end") is not False
 
@@ -197,7 +197,8 @@ def _training_arguments(values: dict[str, Any], run: RunArguments) -> TrainingAr
     return args
 
 
-def _uses_cpu(device: str | None, use_cpu: bool) -> bool:
+def uses_cpu(device: str | None, use_cpu: bool = False) -> bool:
+    """The Trainer's `use_cpu` for a `--device`. One that the Trainer would not take is refused."""
     accelerator = None if use_cpu else torch.accelerator.current_accelerator(check_available=True)
     present = ["cpu", accelerator.type] if accelerator else ["cpu"]
     if device and device.removesuffix(":0") not in present:
