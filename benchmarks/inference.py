@@ -99,7 +99,8 @@ def _peers(setting: Setting, many: bool) -> tuple[dict[str, Contestant], str]:
 
     def lengths(turn: int, count: int) -> list[int]:
         rows = setting.distinct(turn, setting.size(count if many else count // 2, 2))
-        return [len(ids) for ids in tokenizer(*columns(rows))["input_ids"]]  # type: ignore[misc]
+        flat = ([" ".join(text.split()) for text in texts] for texts in columns(rows))  # a peer sees no line breaks
+        return [len(ids) for ids in tokenizer(*flat)["input_ids"]]  # type: ignore[misc]
 
     def time(peer: Peer, count: int, plan: Any, turn: int) -> Sample:
         return peer.time(lengths(turn, count), plan, many)

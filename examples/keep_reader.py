@@ -5,6 +5,9 @@ python examples/keep_reader.py runs/mpcn --output model_cards/mpcn --validation_
 
 import argparse
 import sys
+from pathlib import Path
+
+import yaml
 
 from hf_mpcn.hub import save_compact
 
@@ -17,12 +20,14 @@ def main() -> None:
     parser.add_argument("--notes", help="Markdown to add to the card. Its front matter adds metadata.")
     parser.add_argument("--with_vectors", action="store_true", help="Save the word vectors and the tokenizer too.")
     parser.add_argument("--backend", help="Score on this back end, not on the default: onnx-int8 for a bundled reader.")
-    scores = save_compact(**vars(parser.parse_args()))
+    parser.add_argument("--config", type=Path, help="A YAML file of config values to save in place of the run's.")
+    args = parser.parse_args()
+    scores = save_compact(**vars(args) | {"config": args.config and yaml.safe_load(args.config.read_bytes())})
     print(f"Exact match {scores['exact_match']:.2f} and F1 {scores['f1']:.2f} on {scores['total']:,} questions.")
 
 
 if __name__ == "__main__":
     try:
         main()
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, yaml.YAMLError) as error:
         sys.exit(f"error: {error}")

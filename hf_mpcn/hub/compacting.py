@@ -1,7 +1,9 @@
 """Shrink a finished run to a folder that fits in git or in a wheel."""
 
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from safetensors.torch import save_file
 
@@ -29,11 +31,13 @@ def save_compact(
     notes: StrPath | None = None,
     with_vectors: bool = False,
     backend: str | None = None,
+    config: Mapping[str, Any] | None = None,
 ) -> dict[str, float]:
     """Write the run's reader in float16, without code, and with a card of the rounded weights' scores. Return those.
 
     The frozen table and the tokenizer are left for `assemble` to make again, unless `with_vectors` is set. The scores
     are on `backend`, which by default is the one that the pipeline and the commands choose for this reader.
+    `config` has values to save in place of the run's.
     """
     run_folder = Path(run_folder)
     model, tokenizer = load_reader(run_folder)
@@ -42,6 +46,7 @@ def save_compact(
         raise ValueError(f"{run_folder} has no {RECORD}. Give the --output_dir of a finished run_squad.py.")
     if not with_vectors and (model.config.train_word_vectors == "all" or not run["vectors"]):
         raise ValueError(f"{run_folder}: its word vectors did not come unchanged from a file. Add --with_vectors.")
+    model.config.update(dict(config or {}))
     rows, prose = read_rows(validation_file), read_text(notes).replace("\r\n", "\n") if notes else ""
     split_notes(prose)  # a mistake in them is found before the slow work
     with atomic_folder(output) as staged:

@@ -1,11 +1,14 @@
 """The cards in the repository are current, and the bundled reader's commands run as they are written."""
 
+import json
 import logging
+import lzma
 import os
 import re
 import runpy
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from unittest import mock
@@ -19,9 +22,13 @@ from transformers import AutoConfig, BertConfig, BertForQuestionAnswering, BertM
 import hf_mpcn
 from hf_mpcn.cli import main
 from hf_mpcn.data.vectors import read_vectors
+from hf_mpcn.generation import labelling
+from hf_mpcn.generation.generator import Generator
+from hf_mpcn.generation.teacher import Teacher
 from hf_mpcn.hub import write_card
 from tests.helpers.pipeline_models import SIZES, VOCABULARY, bert_tokenizer
-from tests.helpers.samples import ROWS, write_rows
+from tests.helpers.samples import ROWS
+from tests.helpers.tiny_generator import save_tiny_generator
 
 ROOT, BUNDLED = Path(__file__).parents[2], Path(hf_mpcn.BUNDLED_READER)
 
@@ -71,21 +78,53 @@ def own_process_settings():
     logger.setLevel(level)
 
 
+def commands_of(script):
+    """The arguments of each call of `python` in a shell script that calls no other program but `mv`."""
+    stand_ins = 'python() { echo "$@"; }; mv() { echo mv "$@"; }; source "$0" data'
+    lines = subprocess.run(["bash", "-c", stand_ins, script], capture_output=True, text=True, check=True).stdout
+    return list(map(str.split, lines.splitlines()))
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 def test_the_bundled_cards_training_commands_run(tmp_path, monkeypatch, own_process_settings):
-    """For one step each. Folders with the Hub's names stand in for the encoder, the teacher and SQuAD."""
+    """On the CPU, for one step each. Folders with the Hub's names stand in for its models."""
+    making, keeping = map(shlex.split, block("sh").replace("\\\n", "").splitlines())
+    commands = commands_of(ROOT / making[1])
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(Generator, "__call__", lambda _, prompts, *__: ["What is it about?"] * len(prompts))
+    monkeypatch.setattr(labelling, "INT8", "torch")
+    monkeypatch.setattr(Teacher, "_answers", lambda _, case: bool(case.span))
     config = BertConfig(vocab_size=len(VOCABULARY), **SIZES)
     save(BertModel(config), "sentence-transformers/all-MiniLM-L6-v2")
-    save(BertForQuestionAnswering(config), "deepset/tinyroberta-squad2")
-    Path("rajpurkar/squad").mkdir(parents=True)
-    for split in ("train", "validation"):
-        write_rows(Path(f"rajpurkar/squad/{split}.jsonl"), ROWS)
-    for line in block("sh").splitlines():
-        script, *flags = shlex.split(line.removeprefix("accelerate launch").removeprefix("python"))
-        run_script(monkeypatch, script, *flags, *(["--max_steps", "1", "--use_cpu"] if "run_squad" in script else []))
-    made, bundled = (AutoConfig.from_pretrained(folder) for folder in ("runs/finished", BUNDLED))
-    differences = {name for name in made.field_types() if getattr(made, name) != getattr(bundled, name)}
+    save(BertForQuestionAnswering(config), "deepset/roberta-base-squad2")
+    save_tiny_generator(Path("google/flan-t5-small"))
+    Path("data/more/prose").mkdir(parents=True)
+    Path("data/more/prose/mill.txt").write_text("The mill by the river ground rye and barley until the great flood.")
+    Path("data/squad").mkdir()
+    for file in {word for words in [*commands, keeping] for word in words if word.endswith(".xz")}:
+        rows = [row | {"context": f"{row['context']} {Path(file).name}"} for row in ROWS[:3]]
+        Path(file.replace("DATA", "data")).write_bytes(lzma.compress("\n".join(map(json.dumps, rows)).encode()))
+
+    small = {
+        "generate_forms": "--rows 5",
+        "tune": "--device cpu --epochs 0.1 --batch-size 8",
+        "write": "--device cpu --workers 1 --per-passage 1",
+        "label": "--device cpu --workers 1",
+        "soften": "--device cpu",
+        "run_squad": "--use_cpu --max_steps 1 --per_device_train_batch_size 4 --tf32 false "
+        "--dataloader_num_workers 1 --held_out_share 0",
+    }
+    for script, *flags in commands:
+        if script == "mv":
+            shutil.move(*flags)
+        else:
+            name = flags[0] if "questions" in script else Path(script).stem
+            run_script(monkeypatch, script, *flags, *small.get(name, "").split())
+    flags = [str(ROOT / word) if word.startswith("model_cards") else word.replace("DATA", "data") for word in keeping]
+    run_script(monkeypatch, *flags[1:])
+    made, bundled = (AutoConfig.from_pretrained(folder) for folder in ("runs/pretrained", BUNDLED))
+    differences = {name for name in [*made.field_types(), "credits"] if getattr(made, name) != getattr(bundled, name)}
     assert differences == {"vocab_size", "embedding_size", "vocab_fingerprint"}
 
 

@@ -153,8 +153,8 @@ def parse_arguments(
     arguments = {ALIASES.get(name, name): value for name, value in read_recipe(recipe).arguments.items()}
     if unknown := [name for name in arguments if name not in names]:
         raise ValueError(f"Recipe {recipe}: `{unknown[0]}` is not a flag of this script. See --help.")
-    yields_to_optim = {"muon": False} if given.optim else {}
-    parser.set_defaults(**(DEFAULTS | arguments | yields_to_optim | {"recipe": recipe, "model_name_or_path": model}))
+    yielding = ({"muon": False} if given.optim else {}) | ({"max_steps": -1} if given.num_train_epochs else {})
+    parser.set_defaults(**(DEFAULTS | arguments | yielding | {"recipe": recipe, "model_name_or_path": model}))
     parser.set_defaults(**dict.fromkeys(typed.keys() & {"train_file", "train_weights"}))  # or they extend a recipe's
     values = vars(parser.parse_args(flags))
     values["optim"] = values["optim"] or TrainingArguments.optim
