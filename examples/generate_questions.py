@@ -51,7 +51,7 @@ def write(
     rows: Annotated[list[Path] | None, Option(metavar="F", help="Ask about a training file's passages too.")] = None,
     generator: Generator = writing.GENERATOR,
     per_passage: Annotated[int, Option(min=1, help="The most questions on a passage.")] = writing.PER_PASSAGE,
-    shard_passages: Annotated[int, Option(min=1, help="A GPU needs about 1,000.")] = writing.SHARD_PASSAGES,
+    shard_passages: Annotated[int, Option(min=1, help="More give a GPU larger batches.")] = writing.SHARD_PASSAGES,
     seed: int = 0,
     device: Device = "cpu",
     workers: Workers = 1,

@@ -1,42 +1,22 @@
 #!/bin/bash
-# Make the bundled reader, in runs/bundled, on one large GPU. Its card says what DATA holds, and where that is from.
+# Train the bundled reader, in runs/mix-finish, on the CPU. Its card says what DATA holds.
 #
 # bash examples/make_bundled.sh DATA
 set -eu
 data=${1:?Give the folder of the training files.}
 squad=$data/squad/train-v1.1.json.xz
-unanswerable=("$data"/more/{squad2,clapnq}-unanswerable-train.jsonl.xz)
-names=(nq-qed nq-open tydiqa afriqa mlqa quoref fairytaleqa tweetqa cpgqa tatqa)
-sets=() rows=(--rows "$squad") softened=(runs/soft/train-v1.1.parquet)
-for name in "${names[@]}"; do
-    sets+=("$data/more/$name-train.jsonl.xz")
-    rows+=(--rows "${sets[-1]}")
-    softened+=("runs/soft/$name-train.parquet")
-done
-generate() { python examples/generate_questions.py "$@" --device cuda; }
-write() { generate write --generator runs/generator --shard-passages 1000 --workers 3 "$@"; }
-export TORCH_CUDNN_SDPA_DEPRIORITIZED=1 # cuDNN's attention plans anew for each shape, and most batches have their own
+mix=(runs/soft/train-v1.1.parquet "$data/more/squad2-unanswerable-train.jsonl.xz" runs/forms.jsonl)
+mix+=("$data"/more/{nq-qed,nq-open,tydiqa,afriqa,mlqa,quoref,fairytaleqa,tweetqa,cpgqa,tatqa}-train.jsonl.xz)
+train() { python examples/run_squad.py --bf16 --do_train "$@"; }
 
 python examples/make_vectors.py
-python examples/generate_forms.py --output runs/forms.jsonl --rows 350000
-python examples/generate_forms.py --output runs/forms-teacher.jsonl --rows 16000 --seed 1
-python examples/generate_forms.py --output runs/forms-pages.jsonl --rows 80000 --seed 2
+train --recipe bundled --train_file "$squad" --output_dir runs/bundled
+train --recipe bundled-finish --train_file "$squad" --model_name_or_path runs/bundled --output_dir runs/finished
 
-generate tune "$squad" "${unanswerable[@]}" "${sets[@]}" --output runs/generator --epochs 1.6
-python examples/run_squad.py --recipe bundled-teacher --bf16 --do_train --output_dir runs/teacher \
-    --train_file "$squad" "${unanswerable[@]}" runs/forms-teacher.jsonl "${sets[@]}" \
-    --train_weights 0.25 0.25 2 1 2 2 2 1 1 1 2 2 1 2
-
-write --output runs/sets "${rows[@]}" --per-passage 18
-write --output runs/prose "$data/more/prose" --per-passage 11
-write --output runs/pages --rows runs/forms-pages.jsonl --per-passage 8
-for run in sets prose pages; do
-    generate label --output runs/$run --teacher runs/teacher --workers 7
-    mv runs/$run/train.parquet runs/$run.parquet
-done
-generate soften "$squad" "${sets[@]}" --output runs/soft --teacher runs/teacher
-
-python examples/run_squad.py --recipe bundled --bf16 --tf32 true --do_train --output_dir runs/bundled \
-    --dataloader_num_workers 8 --dataloader_persistent_workers \
-    --train_file "${softened[@]}" "${unanswerable[@]}" runs/forms.jsonl runs/{sets,prose,pages}.parquet \
-    --train_weights 2 3 3 3 1.5 2 1 3 3 1 2 2 2 0.7 1 1 1
+python examples/add_line_breaks.py runs/finished --output runs/start
+python examples/generate_questions.py soften "$squad" --teacher runs/finished --output runs/soft
+python examples/generate_forms.py --output runs/forms.jsonl --rows 200000
+train --recipe bundled-mix --model_name_or_path runs/start --output_dir runs/mix \
+    --train_file "${mix[@]}" --train_weights 1 0.7 0.17 1 1 1.5 0.7 1 0.5 1.5 1 1 1
+train --recipe bundled-mix-finish --model_name_or_path runs/mix --output_dir runs/mix-finish \
+    --train_file "${mix[@]}" --train_weights 1 0.8 0.12 1 1 1.5 0.7 1 0.5 1.5 1 1 1

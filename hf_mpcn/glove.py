@@ -1,15 +1,16 @@
-"""An untrained reader and its tokenizer, from word vectors."""
+"""A reader and its tokenizer, from word vectors."""
 
 import copy
 import os
 
 import numpy as np
 import torch
+from tokenizers.models import WordPiece
 from transformers import AutoModelForQuestionAnswering
 
 from .data.vectors import read_vectors
 from .readers.configuration_reader import ReaderConfig
-from .readers.modeling_reader import ReaderForQuestionAnswering
+from .readers.modeling_reader import TABLE, ReaderForQuestionAnswering
 from .readers.pipeline_layout import LAYOUT_TOKENS
 from .readers.tokenization_glove import SPECIAL_TOKENS, GloveTokenizer, fingerprint
 
@@ -34,7 +35,27 @@ def from_glove(
     Example:
         >>> model, tokenizer = from_glove(MPCNConfig(exact_match=True), "glove.6B.100d", max_words=100_000)
     """
-    words, table = read_vectors(glove, max_words)
+    return _on_table(config, *read_vectors(glove, max_words), word_pieces)
+
+
+def add_line_breaks(
+    model: ReaderForQuestionAnswering, tokenizer: GloveTokenizer
+) -> tuple[ReaderForQuestionAnswering, GloveTokenizer]:
+    """A copy of a trained reader with the tokens of `line_breaks`, which mean nothing to it until it trains again."""
+    if model.config.line_breaks:
+        raise ValueError("This reader has `line_breaks` already.")
+    config = model.config.with_fields(vocab_fingerprint=None, line_breaks=True)
+    words, weights = tokenizer.convert_ids_to_tokens(list(range(tokenizer.vocab_size))), model.state_dict()
+    table = weights.pop(TABLE).float().numpy(force=True)
+    grown, tokenizer = _on_table(config, words, table, isinstance(tokenizer.backend_tokenizer.model, WordPiece))
+    grown.load_state_dict(weights, strict=False)
+    grown.embeddings.weight.data[: len(SPECIAL_TOKENS)] = torch.from_numpy(table[: len(SPECIAL_TOKENS)])
+    return grown, tokenizer
+
+
+def _on_table(
+    config: ReaderConfig, words: list[str], table: np.ndarray, word_pieces: bool
+) -> tuple[ReaderForQuestionAnswering, GloveTokenizer]:
     rows = word_rows(words, config)
     tokenizer = GloveTokenizer.from_words([words[row] for row in rows], word_pieces, config.line_breaks)
     config = copy.deepcopy(config)

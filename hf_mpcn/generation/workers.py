@@ -1,4 +1,4 @@
-"""Shards shared between processes, each with a model of its own. One process cannot keep a GPU busy."""
+"""Shards shared between processes, each with a model of its own."""
 
 import os
 from collections.abc import Callable, Sequence

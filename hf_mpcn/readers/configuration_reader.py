@@ -158,7 +158,7 @@ class ReaderConfig(PreTrainedConfig):
         if name == "line_breaks" and value != self.line_breaks and self.vocab_fingerprint is not None:
             raise ValueError(
                 f"`line_breaks` cannot be switched {'on' if value else 'off'} in a reader that has its vocabulary: it "
-                "changes the tokenizer and the word vectors. Train a new reader, from a new config."
+                "changes the tokenizer and the word vectors. `hf_mpcn.glove.add_line_breaks` makes a copy with it."
             )
         super().__setattr__(name, value)
 

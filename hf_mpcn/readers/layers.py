@@ -149,7 +149,7 @@ class FeedForward(nn.Module):
 
     def __init__(self, size: int, inner_size: int) -> None:
         super().__init__()
-        self.inward, self.outward = Linear(size, inner_size), Linear(inner_size, size)
+        self.inward, self.outward = Linear(size, inner_size), Linear(inner_size, size, bias=False)
 
     def forward(self, states: Tensor) -> Tensor:
         return states + FEED_FORWARD_SCALE * self.outward(relu(self.inward(layer_norm(states, states.shape[-1:]))))

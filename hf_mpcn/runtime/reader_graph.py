@@ -148,8 +148,7 @@ class MPCNGraph(ReaderGraph):
         if f"{name}.inward.weight" not in self.weights:
             return states
         inner = self.linear(f"{name}.inward", states.LayerNormalization(np.ones(2 * self.config.hidden_size))).Relu()
-        matrix, bias = (FEED_FORWARD_SCALE * self.weights[f"{name}.outward.{part}"] for part in ("weight", "bias"))
-        return states + self.product(inner, matrix.T, bias)
+        return states + self.product(inner, FEED_FORWARD_SCALE * self.weights[f"{name}.outward.weight"].T)
 
 
 class MatchLSTMGraph(ReaderGraph):

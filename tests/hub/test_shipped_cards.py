@@ -85,47 +85,64 @@ def commands_of(script):
     return list(map(str.split, lines.splitlines()))
 
 
-@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-def test_the_bundled_cards_training_commands_run(tmp_path, monkeypatch, own_process_settings):
-    """On the CPU, for one step each. Folders with the Hub's names stand in for its models."""
-    making, keeping = map(shlex.split, block("sh").replace("\\\n", "").splitlines())
-    commands = commands_of(ROOT / making[1])
+SMALL = {
+    "generate_forms": "--rows 5",
+    "tune": "--device cpu --epochs 0.1 --batch-size 8",
+    "write": "--device cpu --workers 1 --per-passage 1",
+    "label": "--device cpu --workers 1",
+    "soften": "--device cpu",
+    "run_squad": "--use_cpu --max_steps 2 --per_device_train_batch_size 4 --tf32 false --dataloader_num_workers 1 "
+    "--held_out_share 0",
+}
+
+
+@pytest.fixture
+def run_small(tmp_path, monkeypatch, own_process_settings):
+    """Runs a shell script's commands on the CPU, on a few rows. Folders with the Hub's names stand in for models."""
+    if not shutil.which("bash"):
+        pytest.skip("needs bash")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(Generator, "__call__", lambda _, prompts, *__: ["What is it about?"] * len(prompts))
     monkeypatch.setattr(labelling, "INT8", "torch")
-    monkeypatch.setattr(Teacher, "_answers", lambda _, case: bool(case.span))
     config = BertConfig(vocab_size=len(VOCABULARY), **SIZES)
     save(BertModel(config), "sentence-transformers/all-MiniLM-L6-v2")
-    save(BertForQuestionAnswering(config), "deepset/roberta-base-squad2")
-    save_tiny_generator(Path("google/flan-t5-small"))
+    for teacher in ("tinyroberta", "roberta-base"):
+        save(BertForQuestionAnswering(config), f"deepset/{teacher}-squad2")
     Path("data/more/prose").mkdir(parents=True)
     Path("data/more/prose/mill.txt").write_text("The mill by the river ground rye and barley until the great flood.")
     Path("data/squad").mkdir()
-    for file in {word for words in [*commands, keeping] for word in words if word.endswith(".xz")}:
-        rows = [row | {"context": f"{row['context']} {Path(file).name}"} for row in ROWS[:3]]
-        Path(file.replace("DATA", "data")).write_bytes(lzma.compress("\n".join(map(json.dumps, rows)).encode()))
 
-    small = {
-        "generate_forms": "--rows 5",
-        "tune": "--device cpu --epochs 0.1 --batch-size 8",
-        "write": "--device cpu --workers 1 --per-passage 1",
-        "label": "--device cpu --workers 1",
-        "soften": "--device cpu",
-        "run_squad": "--use_cpu --max_steps 1 --per_device_train_batch_size 4 --tf32 false "
-        "--dataloader_num_workers 1 --held_out_share 0",
-    }
-    for script, *flags in commands:
-        if script == "mv":
-            shutil.move(*flags)
-        else:
-            name = flags[0] if "questions" in script else Path(script).stem
-            run_script(monkeypatch, script, *flags, *small.get(name, "").split())
-    flags = [str(ROOT / word) if word.startswith("model_cards") else word.replace("DATA", "data") for word in keeping]
-    run_script(monkeypatch, *flags[1:])
+    def run(shell_script):
+        commands = commands_of(ROOT / shell_script)
+        for file in {word for words in commands for word in words if word.endswith(".xz")}:
+            rows = [row | {"context": f"{row['context']} {Path(file).name}"} for row in ROWS[:3]]
+            Path(file).write_bytes(lzma.compress("\n".join(map(json.dumps, rows)).encode()))
+        for script, *flags in commands:
+            if script == "mv":
+                shutil.move(*flags)
+            else:
+                name = flags[0] if "questions" in script else Path(script).stem
+                run_script(monkeypatch, script, *flags, *SMALL.get(name, "").split())
+
+    return run
+
+
+def test_the_bundled_cards_training_commands_run(run_small, monkeypatch):
+    making, keeping = map(shlex.split, block("sh").replace("\\\n", "").splitlines())
+    run_small(making[1])
+    flags = [str(ROOT / word) if word.startswith("model_cards") else word for word in keeping[1:]]
+    run_script(monkeypatch, *flags, "--validation_file", "data/squad/train-v1.1.json.xz")
     made, bundled = (AutoConfig.from_pretrained(folder) for folder in ("runs/pretrained", BUNDLED))
     differences = {name for name in [*made.field_types(), "credits"] if getattr(made, name) != getattr(bundled, name)}
     assert differences == {"vocab_size", "embedding_size", "vocab_fingerprint"}
+
+
+def test_the_distilling_script_trains_on_what_it_generates(run_small, monkeypatch):
+    monkeypatch.setattr(Generator, "__call__", lambda _, prompts, *__: ["What is it about?"] * len(prompts))
+    monkeypatch.setattr(Teacher, "_answers", lambda _, case: bool(case.span))
+    save_tiny_generator(Path("google/flan-t5-small"))
+    run_small("examples/distil_reader.sh")
+    assert "prose.parquet" in json.loads(Path("runs/distilled/run.json").read_text())["train_data"]
 
 
 def test_make_vectors_takes_the_principal_components_of_the_word_pieces(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 import hf_mpcn
 from hf_mpcn import GloveTokenizer, MPCNConfig
+from hf_mpcn.glove import add_line_breaks
 from hf_mpcn.readers import pipeline_tokens
 from hf_mpcn.readers.pipeline_layout import GAP, LAYOUT_TOKENS, LINE, PARAGRAPH
 from hf_mpcn.readers.pipeline_windows import WindowEncoder
@@ -176,3 +177,18 @@ def test_an_assistant_leaves_the_offsets_right():
     assert len(example.offsets) < 40
     assert [text[start:end].isspace() for start, end in example.offsets] == is_layout.tolist()
     assert sorted(spans(qa("a", text, top_k=2, max_answer_len=1))) == [(182, 183), (368, 369)]
+
+
+@pytest.mark.parametrize("word_pieces", [False, True])
+def test_a_trained_reader_gains_the_tokens_and_reads_one_line_as_before(word_pieces, vectors):
+    old = hf_mpcn.from_glove(MPCNConfig(hidden_size=4), vectors, word_pieces=word_pieces)
+    old[0].embeddings.weight.data[1] = 0.5  # a trained vector for unknown words
+    new = add_line_breaks(*old)
+    before, after = (
+        model.eval()(**tokenizer("Which?", " ".join([*WORDS, "qqq"]), return_tensors="pt")).start_logits.tolist()
+        for model, tokenizer in (old, new)
+    )
+    assert after == before
+    assert len(new[1].tokenize("a\nb")) == len(old[1].tokenize("a\nb")) + 1
+    with pytest.raises(ValueError, match="already"):
+        add_line_breaks(*new)

@@ -26,7 +26,7 @@ def test_it_gives_the_pipelines_answers():
     assert isinstance(answerer, OnnxAnswerer)
     assert answerer(PAIRS) == pipeline(PAIRS) == pickle.loads(pickle.dumps(answerer))(PAIRS)
     for name in set(ARCHITECTURE) & pipeline.config.field_types().keys() - {"format_version"}:
-        assert getattr(answerer.config, name, False) == getattr(pipeline.config, name)
+        assert getattr(answerer.config, name, getattr(hf_mpcn.MPCNConfig, name)) == getattr(pipeline.config, name)
 
 
 def test_it_imports_neither_torch_nor_transformers_and_writes_nothing(tmp_path):

@@ -9,7 +9,7 @@ from tests.helpers.samples import ROWS, write_rows
 from tests.helpers.training_runs import TINY, assert_pipeline_agrees, launch_command, read, run_squad, weights
 
 
-@pytest.mark.parametrize("recipe", ["mpcn", "match-lstm", "mpcn-paper", "match-lstm-paper", "bundled"])
+@pytest.mark.parametrize("recipe", ["mpcn", "match-lstm", "mpcn-paper", "match-lstm-paper", "bundled", "distilled"])
 def test_each_recipe_leaves_a_whole_run_with_the_pipelines_answers(recipe, flags, out):
     run_squad(*flags, "--recipe", recipe, "--num_train_epochs", 1, "--teacher=")
     assert_pipeline_agrees(out)

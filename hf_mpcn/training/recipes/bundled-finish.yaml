@@ -1,4 +1,4 @@
-# The second and last run of the reader inside the package. Give the `bundled` run as --model_name_or_path.
+# The second run in examples/make_bundled.sh. Give the `bundled` run as --model_name_or_path.
 arguments:
   mismatched_share: 0.6
   hard_mismatches: true

@@ -1,21 +1,21 @@
-# The reader inside the package. examples/make_bundled.sh makes its vectors and rows, and runs this.
+# The first of the four runs in examples/make_bundled.sh, on SQuAD. examples/make_vectors.py writes its vectors.
 model_type: mpcn
 config:
   hidden_size: 64
   num_perspectives: 8
-  feed_forward_size: 512
-  train_word_vectors: all
-  line_breaks: true
   exact_match: true
   soft_match: true
+  aligned_question: true
   bidirectional_encoder: true
   learned_affinity: true
   skip_connections: true
-  decoder_self_attention: true
+  self_attention: true
   bottleneck: true
-  dropout: 0.1
-  inner_dropout: 0.03
-  max_answer_len: 30
+  dropout: 0.15
+  inner_dropout: 0.15
+  locked_dropout: true
+  word_dropout: 0.03
+  max_answer_len: 20
   no_answer: true
   log_odds: true
   piece_len: 192
@@ -23,21 +23,15 @@ config:
 arguments:
   glove: runs/bundled-vectors.txt
   word_pieces: true
-  joined_share: 0.04
-  mismatched_share: 0.05
-  hard_mismatches: true
-  wrapped_share: 0.25
-  max_empty_windows: 2
+  joined_share: 0.05
+  mismatched_share: 0.15
+  max_empty_windows: null
+  teacher: deepset/tinyroberta-squad2
+  num_train_epochs: 16
+  cropped_share: 0.875
   muon: true
-  learning_rate: 0.004
-  weight_decay: 0.03
-  per_device_train_batch_size: 768
-  per_device_eval_batch_size: 512
-  max_eval_samples: 6000
-  load_best_model_at_end: false
-  max_steps: 60000
-  warmup_steps: 300
-  lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 40000, decay_type: linear}
-  logging_steps: 250
+  learning_rate: 0.005
+  weight_decay: 0.08
+  per_device_train_batch_size: 96
+  warmup_steps: 0.02
   max_grad_norm: 5

@@ -1,4 +1,4 @@
-# The teacher of the reader inside the package: a SQuAD 2.0 model that also learns other kinds of text and question.
+# The teacher in examples/distil_reader.sh: a SQuAD 2.0 model that also learns other kinds of text and question.
 arguments:
   model_name_or_path: deepset/roberta-base-squad2
   num_train_epochs: 1
