@@ -17,3 +17,4 @@ arguments:
   max_grad_norm: 5
   max_eval_samples: 3000
   load_best_model_at_end: false
+  no_answer_shift: -2.0
