@@ -33,8 +33,8 @@ def test_it_gives_the_logits_of_its_release():
     model = AutoModelForQuestionAnswering.from_pretrained(hf_mpcn.BUNDLED_READER)
     tokenizer = AutoTokenizer.from_pretrained(hf_mpcn.BUNDLED_READER)
     output = model(**tokenizer("Who rang?", "Ada Okafor rang at 6.", return_tensors="pt"))
-    starts = [2.423, -3.232, -7.21, -6.762, -7.654, -10.252, -8.485, -7.343]
-    ends = [-4.094, -6.403, -6.048, 2.323, -3.51, -9.675, -5.426, -2.68]
+    starts = [5.082, -1.829, -7.588, -6.388, -9.37, -9.976, -8.454, -9.032]
+    ends = [-4.198, -7.827, -6.044, 5.127, -4.24, -10.114, -3.912, -1.502]
     for logits, passage in ((output.start_logits, starts), (output.end_logits, ends)):
         assert logits[0].tolist() == pytest.approx([0, *[-1e4] * 4, *passage, -1e4], abs=2e-3)
 
@@ -43,3 +43,16 @@ def test_it_is_small_and_holds_no_code():
     files = list(Path(hf_mpcn.BUNDLED_READER).iterdir())
     assert sum(file.stat().st_size for file in files) <= 20_000_000
     assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", " \n"])
+def test_it_reads_the_fields_of_a_form_and_refuses_one_that_is_absent(line_end):
+    form = line_end.join(["Invoice no: BP-20931", "Date: 3 March 2026", "Bill to: Marrow Point Ferries", "Total: £410"])
+    fields = {
+        "What is the invoice number?": "BP-20931",
+        "What is the date?": "3 March 2026",
+        "Who is the customer?": "Marrow Point Ferries",
+        "What is the phone number?": "",
+    }
+    found = pipeline("question-answering")(list(fields), form, handle_impossible_answer=True)
+    assert [each["answer"] for each in found] == list(fields.values())
