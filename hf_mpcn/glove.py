@@ -45,7 +45,8 @@ def add_line_breaks(
     if model.config.line_breaks:
         raise ValueError("This reader has `line_breaks` already.")
     config = model.config.with_fields(vocab_fingerprint=None, line_breaks=True)
-    words, weights = tokenizer.convert_ids_to_tokens(list(range(tokenizer.vocab_size))), model.state_dict()
+    words = list(tokenizer.convert_ids_to_tokens(list(range(tokenizer.vocab_size))))
+    weights = model.state_dict()
     table = weights.pop(TABLE).float().numpy(force=True)
     grown, tokenizer = _on_table(config, words, table, isinstance(tokenizer.backend_tokenizer.model, WordPiece))
     grown.load_state_dict(weights, strict=False)
